@@ -1,0 +1,1 @@
+"""Populate a knowledge base from folders of documents, with evidence for every fact."""

@@ -1,0 +1,31 @@
+"""The command line: a thin layer on the Python API. Commands import what they need when they run."""
+
+import os
+import sys
+
+import typer
+
+from kbpop.plugin import KbpopError
+
+from . import ingest, kb, plugins, read, review, train
+from .console import say
+
+app = typer.Typer(
+    help="Populate a knowledge base from folders of documents, with evidence for every fact.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+for module in (ingest, read, review, kb, train, plugins):
+    app.add_typer(module.commands)
+
+
+def main() -> None:
+    # Work is spread over processes, so a pool of BLAS threads in each would only get in the way.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        app()
+    except (KbpopError, OSError) as error:
+        say(f"error: {error}")
+        sys.exit(1)

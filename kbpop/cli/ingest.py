@@ -1,0 +1,5 @@
+"""Commands that change which documents the store holds."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands that bring a knowledge base in and send facts out."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands about plugins."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands that read the store."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands for looking at facts and judging them."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands that make and measure models."""
+
+import typer
+
+commands = typer.Typer()

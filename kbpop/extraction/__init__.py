@@ -1,0 +1,1 @@
+"""The pure path from a document to its claims."""

@@ -1,0 +1,141 @@
+"""Tokens, sentences, tags and dependencies, from spaCy."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from kbpop.plugin import Analysis, Document, KbpopError, Span, Tokens, tidy
+
+from .parser_model import chosen_model, locate_model
+from .sentences import STARTS, sentence_starts
+
+_BATCH_TOKENS = 3000
+"""Parsed at once. It bounds memory, and keeps the network's activations near the processor."""
+_STRAIGHT_QUOTES = str.maketrans("‘’“”„", '\'\'"""')
+_UNTIDY = re.compile("[\u00ad\u0300-\u036f\u1100-\u11ff\u200b\u2060\ufeff]|[^\\S ]|  |^ ")
+_CHUNK = re.compile(r"\S+")
+_CHARACTER = re.compile("[^\u00ad\u200b\u2060\ufeff][\u0300-\u036f\u1160-\u11ff\u00ad\u200b\u2060\ufeff]*")
+_LONG_CHUNK = re.compile(r"(?<!\S)\S{200,}")
+
+
+class _Piece(NamedTuple):
+    """Whole sentences that are parsed together."""
+
+    words: list[str]
+    starts: list[int]
+    ends: list[int]
+    spaced: list[bool]
+    marks: list[int]
+
+
+class Parser:
+    def __init__(self) -> None:
+        import spacy
+        from thinc.api import NumpyOps
+
+        model = locate_model()
+        try:
+            self._nlp = spacy.load(model, exclude=["ner", "lemmatizer", "attribute_ruler", "senter"])
+        except OSError as error:
+            raise KbpopError(f"cannot load the parser model '{chosen_model()}': {error}") from error
+        ops = NumpyOps(use_blis=False)  # numpy's BLAS is about twice as fast
+        for _, component in self._nlp.pipeline:
+            for layer in component.model.walk() if hasattr(component, "model") else ():
+                layer.ops = ops
+        self._label = cache(self._nlp.vocab.strings.__getitem__)
+
+    def parse(self, documents: Sequence[Document]) -> list[Analysis]:
+        with self._nlp.memory_zone():  # or the vocabulary would keep every word ever seen
+            pieces = [[p for block in d.prose for p in self._pieces(d, block)] for d in documents]
+            parsed = self._parsed([piece for own in pieces for piece in own])
+            return [Analysis(d, self._join(own, parsed)) for d, own in zip(documents, pieces, strict=True)]
+
+    def _pieces(self, document: Document, block: Span) -> Iterator[_Piece]:
+        text, starts_at, ends_at = _plain(document[block], block.start)
+        tokens = [(t.text, t.idx) for t in self._nlp.tokenizer(text) if not t.is_space]
+        if not tokens:
+            return
+        words = [word for word, _ in tokens]
+        spaced = [text.startswith(" ", at + len(word)) for word, at in tokens]
+        starts = [starts_at[at] for _, at in tokens]
+        ends = [ends_at[at + len(word) - 1] for word, at in tokens]
+        marks = sentence_starts(words, spaced)
+        cuts = [i for i, mark in enumerate(marks) if mark == STARTS]
+        first = 0
+        for stop in [*cuts[1:], len(words)]:
+            if stop == len(words) or stop - first >= _BATCH_TOKENS // 4:
+                yield _Piece(*(column[first:stop] for column in (words, starts, ends, spaced, marks)))  # type: ignore[arg-type]
+                first = stop
+
+    def _parsed(self, pieces: list[_Piece]) -> Iterator[Any]:
+        """Each piece's tags, dependency labels and head offsets, as an array."""
+        from spacy.tokens import Doc
+
+        batch, size = [], 0
+        for n, piece in enumerate(pieces, 1):
+            doc = Doc(self._nlp.vocab, words=piece.words, spaces=piece.spaced)
+            batch.append(doc.from_array(["SENT_START"], np.array(piece.marks).astype(np.uint64)))
+            size += len(doc)
+            if size >= _BATCH_TOKENS or n == len(pieces):
+                for done in self._nlp.pipe(batch, batch_size=len(batch)):
+                    yield done.to_array(["TAG", "DEP", "HEAD"])
+                batch, size = [], 0
+
+    def _join(self, pieces: list[_Piece], parsed: Iterator[Any]) -> Tokens:
+        columns = np.concatenate([np.empty((0, 3), np.uint64), *(next(parsed) for _ in pieces)])
+        here = np.arange(len(columns))
+        heads = here + columns[:, 2].astype(np.int64)
+        roots = heads
+        while not np.array_equal(higher := roots[roots], roots):
+            roots = higher
+        # A sentence ends where no earlier token shares a tree with a later one.
+        last_of_tree = np.zeros(len(columns), np.int64)
+        last_of_tree[roots] = here
+        bounds = np.flatnonzero(np.maximum.accumulate(last_of_tree[roots]) == here) + 1
+        sentence = np.searchsorted(bounds, here, side="right")
+        heads = np.where(heads == here, roots[bounds - 1][sentence], heads)
+        return Tokens(
+            words=tuple(word for piece in pieces for word in piece.words),
+            starts=tuple(start for piece in pieces for start in piece.starts),
+            ends=tuple(end for piece in pieces for end in piece.ends),
+            tags=tuple(map(self._label, columns[:, 0].tolist())),
+            deps=tuple(map(self._label, columns[:, 1].tolist())),
+            heads=tuple(heads.tolist()),
+            bounds=(0, *bounds.tolist()),
+        )
+
+
+def _plain(text: str, offset: int) -> tuple[str, Sequence[int], Sequence[int]]:
+    """The text as the tokeniser should see it, and where each character of that starts and ends."""
+    # Encoded blobs and ruled lines are no prose, and cost the tokeniser the square of their length.
+    text = _LONG_CHUNK.sub(lambda blob: " " * len(blob[0]), text).translate(_STRAIGHT_QUOTES)
+    if not _UNTIDY.search(text):
+        return text, range(offset, offset + len(text)), range(offset + 1, offset + len(text) + 1)
+    plain: list[str] = []
+    starts: list[int] = []
+    ends: list[int] = []
+    for chunk in _CHUNK.finditer(text):
+        at = offset + chunk.start()
+        if chunk[0].isascii():
+            plain.append(chunk[0])
+            starts += range(at, at + len(chunk[0]))
+            ends += range(at + 1, at + len(chunk[0]) + 1)
+        else:
+            for character in _CHARACTER.finditer(chunk[0]):
+                plain.append(tidy(character[0]))
+                starts += [at + character.start()] * len(plain[-1])
+                ends += [at + character.end()] * len(plain[-1])
+        if plain and plain[-1] != " ":
+            plain.append(" ")
+            starts.append(at)
+            ends.append(at)
+    return "".join(plain), starts, ends
+
+
+@cache
+def shared_parser() -> Parser:
+    """The process's one parser."""
+    return Parser()

@@ -1,0 +1,53 @@
+"""The plugin API: all that a plugin may import from kbpop."""
+
+from .analysis import (
+    LITERAL_TYPES,
+    NUM,
+    TIME,
+    UNTYPED,
+    Analysis,
+    Claim,
+    Entity,
+    Example,
+    Fact,
+    Mention,
+    Value,
+)
+from .errors import KbpopError, PluginError
+from .hooks import hookimpl
+from .knowledge import Knowledge, KnownEntity, Ontology, Relation
+from .roles import Extractor, Linker, Plugin, Reader, Recogniser, Trainable
+from .text import Document, Link, Span, Tokens, name_key, tidy
+
+__all__ = [
+    "LITERAL_TYPES",
+    "NUM",
+    "TIME",
+    "UNTYPED",
+    "Analysis",
+    "Claim",
+    "Document",
+    "Entity",
+    "Example",
+    "Extractor",
+    "Fact",
+    "KbpopError",
+    "Knowledge",
+    "KnownEntity",
+    "Link",
+    "Linker",
+    "Mention",
+    "Ontology",
+    "Plugin",
+    "PluginError",
+    "Reader",
+    "Recogniser",
+    "Relation",
+    "Span",
+    "Tokens",
+    "Trainable",
+    "Value",
+    "hookimpl",
+    "name_key",
+    "tidy",
+]

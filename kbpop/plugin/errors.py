@@ -1,0 +1,9 @@
+"""Errors that reach the user as a message, with no traceback."""
+
+
+class KbpopError(Exception):
+    """Something the user can put right. The message names the input, the cause and the remedy."""
+
+
+class PluginError(KbpopError):
+    """A plugin failed, or broke its contract. The message names it."""

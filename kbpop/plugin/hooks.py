@@ -1,0 +1,36 @@
+"""The hooks of the `kbpop` entry-point group. Each registers classes, by their `name`."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import pluggy
+
+from .roles import Extractor, Linker, Reader, Recogniser
+
+hookimpl = pluggy.HookimplMarker("kbpop")
+_hookspec = pluggy.HookspecMarker("kbpop")
+
+
+@_hookspec
+def kbpop_readers() -> Iterable[type[Reader]] | None:
+    """Turn files into documents."""
+
+
+@_hookspec
+def kbpop_recognisers() -> Iterable[type[Recogniser]] | None:
+    """Find names and literals."""
+
+
+@_hookspec
+def kbpop_linkers() -> Iterable[type[Linker]] | None:
+    """Group mentions into entities and link them to the KB."""
+
+
+@_hookspec
+def kbpop_extractors() -> Iterable[type[Extractor]] | None:
+    """Find relations between entities."""
+
+
+@_hookspec
+def kbpop_ontologies() -> Iterable[Path] | None:
+    """RDF files that add relations to every store's ontology."""

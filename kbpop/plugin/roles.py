@@ -1,0 +1,66 @@
+"""The roles that a plugin can fill.
+
+A plugin is a dataclass whose fields are its settings. Its constructor does no work. Its result for a
+document must not depend on the other documents in the batch.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import BinaryIO, ClassVar
+
+from .analysis import Analysis, Claim, Entity, Example, Mention
+from .errors import KbpopError
+from .knowledge import Knowledge, Ontology
+from .text import Document
+
+
+class Plugin:
+    name: ClassVar[str]
+    automatic: ClassVar[bool] = False
+    """Whether a recogniser or extractor runs without being asked for, beside the chosen ones."""
+
+
+class Reader(Plugin, ABC):
+    suffixes: ClassVar[tuple[str, ...]]
+    """In lower case, with the dot. The host undoes compression first."""
+
+    @abstractmethod
+    def read(self, stream: BinaryIO) -> Iterator[Document | KbpopError]:
+        """The file's documents. Yield an error for a bad record and go on; raise one for a bad file."""
+
+
+class Recogniser(Plugin, ABC):
+    @abstractmethod
+    def recognise(self, batch: Sequence[Analysis], kb: Knowledge) -> Sequence[Sequence[Mention]]:
+        """Each document's mentions. None overlaps another or crosses a sentence's end."""
+
+
+class Linker(Plugin, ABC):
+    @abstractmethod
+    def link(self, batch: Sequence[Analysis], kb: Knowledge) -> Sequence[Sequence[Entity]]:
+        """Each document's entities. Every mention belongs to one of them."""
+
+
+class Extractor(Plugin, ABC):
+    @abstractmethod
+    def extract(self, batch: Sequence[Analysis], ontology: Ontology) -> Sequence[Sequence[Claim]]:
+        """Each document's claims, doubtful ones included."""
+
+    @property
+    @abstractmethod
+    def relations(self) -> Sequence[str]:
+        """The IRIs of the relations that it can extract."""
+
+
+class Trainable(ABC):
+    """A recogniser, linker or extractor that learns. Its files hold arrays and JSON, never pickles."""
+
+    @abstractmethod
+    def fit(self, examples: Sequence[Example], kb: Knowledge) -> None: ...
+
+    @abstractmethod
+    def save(self, folder: Path) -> None: ...
+
+    @abstractmethod
+    def load(self, folder: Path) -> None: ...

@@ -1,0 +1,124 @@
+"""Documents and their tokens. Offsets count code points in `Document.text`, end exclusive."""
+
+import re
+import unicodedata
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"))
+_ACCENT = re.compile("[\u0300-\u036f]")
+_WORD = re.compile(r"[^\W_]+")
+
+
+def tidy(text: str) -> str:
+    """The text on one line, composed (NFC), without invisible characters."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
+    return " ".join(text.split())
+
+
+def name_key(name: str) -> str:
+    """What spellings of one name share: its words, without case, accents or punctuation."""
+    if not name.isascii():
+        name = _ACCENT.sub("", unicodedata.normalize("NFKD", name.translate(_INVISIBLE)))
+    return " ".join(_WORD.findall(name.casefold()))
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    start: int
+    end: int
+
+    def overlaps(self, other: "Span") -> bool:
+        return self.start < other.end and other.start < self.end
+
+
+@dataclass(frozen=True, slots=True)
+class Link(Span):
+    """A wiki link, with the title of the page that it points to."""
+
+    target: str
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """One unit of prose: a file, or a record in a file."""
+
+    text: str
+    blocks: tuple[Span, ...] = ()
+    """Paragraphs, headings and list items, in order. No sentence crosses one, and text outside them is
+    not read. With none, the whole text is one block."""
+    title: str = ""
+    record: str = ""
+    """Tells apart the documents of one file. Empty if the file is one document."""
+    links: tuple[Link, ...] = ()
+    pages: tuple[int, ...] = ()
+    """The offset at which each page starts."""
+    redirect: str = ""
+    """For a wiki page that only points to another, that page's title."""
+
+    def __getitem__(self, span: Span) -> str:
+        return self.text[span.start : span.end]
+
+    @property
+    def prose(self) -> tuple[Span, ...]:
+        return self.blocks or (Span(0, len(self.text)),)
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """A parsed document, as columns with a row for each token. White space makes no token."""
+
+    words: tuple[str, ...]
+    """Tidied, with straight quotes, so a word may differ from its slice of the text."""
+    starts: tuple[int, ...]
+    ends: tuple[int, ...]
+    tags: tuple[str, ...]
+    """Penn Treebank tags."""
+    deps: tuple[str, ...]
+    """spaCy's English dependency labels."""
+    heads: tuple[int, ...]
+    """Each token's head, within its sentence. A sentence has one root, which is its own head."""
+    bounds: tuple[int, ...]
+    """The first token of each sentence, then the number of tokens."""
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    @cached_property
+    def sentences(self) -> tuple[range, ...]:
+        return tuple(range(first, stop) for first, stop in pairwise(self.bounds))
+
+    @cached_property
+    def children(self) -> tuple[list[int], ...]:
+        children: tuple[list[int], ...] = tuple([] for _ in self.heads)
+        for token, head in enumerate(self.heads):
+            if head != token:
+                children[head].append(token)
+        return children
+
+    def covering(self, span: Span) -> range:
+        """The tokens that overlap a span."""
+        return range(bisect_right(self.ends, span.start), bisect_left(self.starts, span.end))
+
+    def span(self, tokens: range) -> Span:
+        return Span(self.starts[tokens.start], self.ends[tokens.stop - 1])
+
+    def sentence_at(self, offset: int) -> int:
+        """The number of the sentence that holds the token at, or next after, an offset."""
+        return bisect_right(self.bounds, bisect_right(self.ends, offset)) - 1
+
+    def head(self, span: Span) -> int:
+        """The token through which a span hangs in its sentence."""
+        inside = self.covering(span)
+        exits = [t for t in inside if self.heads[t] not in inside or self.heads[t] == t]
+        return max(exits, key=lambda t: (self.deps[t] != "punct" and self.tags[t] != "POS", t))
+
+    def ancestors(self, token: int) -> list[int]:
+        """The token, its head, and so on up to the root."""
+        path = [token]
+        while self.heads[path[-1]] != path[-1]:
+            path.append(self.heads[path[-1]])
+        return path

@@ -1,0 +1,1 @@
+"""The RDF vocabularies that ship with kbpop."""
