@@ -1,0 +1,61 @@
+"""The word lists beside this file."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from kbpop.plugin import name_key
+
+PER, ORG, LOC, MISC = SORTS = ("PER", "ORG", "LOC", "MISC")
+MALE, FEMALE = "male", "female"
+
+
+def _text(file: str) -> str:
+    return re.sub(r"(?m)^#.*\n", "", Path(__file__).with_name(file).read_text(encoding="utf-8"))
+
+
+def _rows(file: str) -> list[list[str]]:
+    return [line.split("\t") for line in _text(file).splitlines()]
+
+
+_LISTS = {
+    name: frozenset(words.split()) for name, words in re.findall(r"(\S+):(.*(?:\n .*)*)", _text("words.txt"))
+}
+
+
+def _genders(kind: str) -> dict[str, str]:
+    return {word: gender for gender in (MALE, FEMALE) for word in _LISTS[f"{gender}-{kind}"]}
+
+
+GIVEN_NAMES = _genders("names")
+NICKNAMES = frozenset(frozenset(pair.split("=")) for pair in _LISTS["nicknames"])
+TITLES = dict.fromkeys(_LISTS["titles"], "") | _genders("titles")
+PERSON_NOUNS = dict.fromkeys(_LISTS["person-nouns"], "") | _genders("nouns")
+GENERATIONS = _LISTS["generations"]
+HONOURS = _LISTS["honours"]
+PARTICLES = _LISTS["particles"]
+LEGAL_FORMS = _LISTS["legal-forms"]
+KIN = _LISTS["kin"]
+
+NOUN_SORT = dict.fromkeys(PERSON_NOUNS, PER)
+"""What a common noun describes."""
+SYNONYMS: dict[str, set[str]] = {}
+for _sort, _nouns in _rows("descriptions.tsv"):
+    for _noun in _nouns.split():
+        NOUN_SORT[_noun] = _sort
+        SYNONYMS.setdefault(_noun, set()).update(_nouns.split())
+
+
+class Country(NamedTuple):
+    page: str
+    """The title of its Wikipedia page."""
+    names: tuple[str, ...]
+
+
+DEMONYMS: dict[str, Country] = {}
+COUNTRIES: dict[str, Country] = {}
+for _page, _demonyms, *_others in _rows("countries.tsv"):
+    _country = Country(_page, (_page.partition(" (")[0], *(n for o in _others for n in o.split(", "))))
+    DEMONYMS |= {name_key(word) + plural: _country for word in _demonyms.split(", ") for plural in ("", "s")}
+    if "(" not in _page:
+        COUNTRIES |= {name_key(name).removeprefix("the "): _country for name in _country.names}

@@ -1,0 +1,63 @@
+"""From mentions to entities: group the names, add references to them, link them to the KB."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from kbpop.plugin import LITERAL_TYPES, Analysis, Entity, Knowledge, Linker, Mention
+
+from .candidates import link_to_kb
+from .grouping import group
+from .lexicon import LOC, PER
+from .people import person_name
+from .references import add_references
+from .referents import Referent, read_name
+
+
+@dataclass
+class NamesLinker(Linker):
+    """Resolves short names, pronouns and descriptions, and links to the KB where it is sure."""
+
+    name: ClassVar[str] = "names"
+
+    def link(self, batch: Sequence[Analysis], kb: Knowledge) -> list[list[Entity]]:
+        return [_entities(analysis, kb) for analysis in batch]
+
+
+def _entities(analysis: Analysis, kb: Knowledge) -> list[Entity]:
+    names = []
+    literals: dict[object, list[Mention]] = {}
+    for mention in analysis.mentions:
+        if mention.type not in LITERAL_TYPES and (name := read_name(analysis, mention)):
+            names.append(name)
+        else:
+            literals.setdefault((mention.type, mention.value or analysis.text(mention)), []).append(mention)
+    referents = group(analysis, names)
+    for referent in referents:
+        _label(referent, kb)
+    add_references(analysis, referents)
+    link_to_kb(referents, kb)
+    entities = [_entity(referent) for referent in referents]
+    entities += (
+        Entity(analysis.text(same[0]), same[0].type, tuple(same), same[0].iri, same[0].value)
+        for same in literals.values()
+    )
+    return sorted(entities, key=lambda entity: entity.mentions[0].start)
+
+
+def _label(referent: Referent, kb: Knowledge) -> None:
+    if referent.country:
+        referent.label, referent.sort = referent.country.names[0], LOC
+        referent.type = LOC if LOC in kb.ontology.classes else referent.type
+        return
+    fullest = max(referent.names, key=lambda name: len(name.words))
+    referent.label = fullest.text
+    referent.local = referent.sort == PER and all(person_name(name.words).bare for name in referent.names)
+
+
+def _entity(referent: Referent) -> Entity:
+    mentions = [name.mention for name in referent.names]
+    mentions += (Mention(m.start, m.end, referent.type, m.kind) for m in referent.references)
+    mentions.sort(key=lambda mention: mention.start)
+    local = referent.local and not referent.iri
+    return Entity(referent.label, referent.type, tuple(mentions), referent.iri, local=local)
