@@ -1,0 +1,78 @@
+"""Telling English from other languages, in which the extractors would find nonsense.
+
+Only words in lower case are evidence, so names decide nothing. English function words settle nearly
+every passage at once; py3langid is asked about the rest.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from kbpop.plugin import Document, Skipped, tidy
+
+_SAMPLE_CHARACTERS = 500
+_FEWEST_WORDS = 5
+"""A text with fewer words of evidence is taken for English."""
+_FEWEST_WORDS_IN_ENGLISH = 10
+"""The same, for a passage of a document that has English ones."""
+_CERTAIN = 0.9
+
+_WEIGHTS = dict.fromkeys(
+    "about after and are been before born but from has have his into its not she than that the their "  # noqa: SIM905
+    "they this were when where which who with would you".split(),
+    1.0,
+) | dict.fromkeys("a an as at be by for had he her in is it of on or to was we".split(), 0.5)  # noqa: SIM905
+"""Words that other languages have too count for half."""
+_PARTICLES = frozenset(
+    "al ben bin bint d da dal das de degli dei del della den der des di do dos du el ibn l la las le les "  # noqa: SIM905
+    "los sur ten ter van von y zu".split()
+)
+# Scripts without spaces count a word for every few characters.
+_WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]{1,3}|[^\W\d_]+")
+_ASIDE = re.compile(r"\([^()]*\)|\"[^\"]*\"|“[^“”]*”|\S*(?:@|://)\S*")
+
+
+def keep_english(document: Document) -> Document:
+    """The document, less any blocks in another language. Raises `Skipped` if it is not English."""
+    doubtful = {}
+    english = 0
+    for block in document.prose:
+        words = _evidence(document.text[block.start : min(block.end, block.start + _SAMPLE_CHARACTERS)])
+        if len(words) >= _FEWEST_WORDS and _reads_as_english(words):
+            english += 1
+        elif words:
+            doubtful[block] = words
+    if not english and (language := _language([w for ws in doubtful.values() for w in ws], _FEWEST_WORDS)):
+        raise Skipped(f"it is not in English (it reads as '{language}').")
+    foreign = {block for block, words in doubtful.items() if _language(words, _FEWEST_WORDS_IN_ENGLISH)}
+    kept = tuple(block for block in document.prose if block not in foreign)
+    if not kept:
+        raise Skipped("it is not in English.")
+    return replace(document, blocks=kept) if foreign else document
+
+
+def _evidence(text: str) -> list[str]:
+    """The words that are no part of a name, and stand outside brackets and quotations."""
+    words = _WORD.findall(_ASIDE.sub(" ", tidy(text)))
+    return [word for word in words if word == word.lower() and word not in _PARTICLES]
+
+
+def _reads_as_english(words: Sequence[str]) -> bool:
+    return sum(_WEIGHTS.get(word) or word.endswith(("ed", "ly")) for word in words) >= 0.2 * len(words)
+
+
+def _language(words: Sequence[str], fewest: int) -> str:
+    """The code of the language, if it is surely not English."""
+    if len(set(words)) < fewest or _reads_as_english(words):
+        return ""
+    chances = _identifier().rank(" ".join(words[:400]))
+    return "" if dict(chances)["en"] > 1 - _CERTAIN else str(chances[0][0])
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

@@ -1,0 +1,117 @@
+"""Reading one file with the plugin for its format, and checking what the plugin returns."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path, PurePath
+
+from kbpop.plugin import Document, KbpopError, PluginError, Skipped
+from kbpop.registry import Registry, Settings
+
+from .compression import OPENERS, open_file
+from .language import keep_english
+
+MAX_DOCUMENT_CHARACTERS = 25_000_000
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_LETTER = re.compile(r"[^\W\d_]")
+
+
+def read_file(
+    path: Path, registry: Registry, settings: Settings | None = None
+) -> Iterator[Document | KbpopError]:
+    """The file's documents, each with a record of its own, and an error for whatever is not read.
+
+    Nothing is raised, and something is always yielded. An error names the file and the cause. It is
+    `Skipped` if there is no English prose to read, and otherwise a failure.
+    """
+    empty = True
+    try:
+        for item in _documents(path, registry, settings or {}):
+            empty = False
+            yield named(path, item) if isinstance(item, KbpopError) else item
+        if empty:
+            raise Skipped("it holds no text.")
+    except KbpopError as error:
+        yield named(path, error)
+
+
+def reader_name(file_name: str, registry: Registry) -> str:
+    """The reader for a file. Of those that take its suffix, the one with the longest suffix wins."""
+    name = PurePath(file_name).name.lower()
+    if PurePath(name).suffix in OPENERS:
+        name = PurePath(name).stem
+    name = re.sub(r"(?<=\.xml)-p\d+p\d+$", "", name)  # the parts of a Wikipedia dump
+    readers = registry.classes("reader").values()
+    matches = [(len(s), reader.name) for reader in readers for s in reader.suffixes if name.endswith(s)]
+    if matches:
+        return str(max(matches)[1])
+    suffix = PurePath(name).suffix
+    cause = f"no reader takes {suffix} files." if suffix else "its name has no suffix, such as .txt."
+    broken = "".join(f" Package '{p}' failed to load: {why}." for p, why in registry.failures.items())
+    raise Skipped(cause + broken)
+
+
+def named(where: object, error: KbpopError) -> KbpopError:
+    """An error of the same kind that says where it arose."""
+    kind = next(kind for kind in (Skipped, PluginError, KbpopError) if isinstance(error, kind))
+    return kind(f"{where}: {error}")
+
+
+def _documents(path: Path, registry: Registry, settings: Settings) -> Iterator[Document | KbpopError]:
+    name = reader_name(path.name, registry)
+    records: Counter[str] = Counter()
+    try:
+        reader = registry.create("reader", name, settings.get(name))
+        with open_file(path) as stream:
+            for item in reader.read(stream):
+                yield item if isinstance(item, KbpopError) else _checked(item, name, records)
+    except KbpopError:
+        raise
+    except Exception as error:
+        if isinstance(error, OSError) and error.strerror:
+            raise KbpopError(f"{error.strerror}.") from error
+        raise PluginError(f"the reader '{name}' failed: {type(error).__name__}: {error}") from error
+
+
+def _checked(document: Document, reader: str, records: Counter[str]) -> Document | KbpopError:
+    if fault := _fault(document):
+        raise PluginError(f"the reader '{reader}' returned {fault}.")
+    if document.redirect:
+        return document
+    # JSON can spell half of a character, which nothing downstream can write.
+    text, title, record = (
+        _SURROGATE.sub("\ufffd", s) for s in (document.text, document.title, document.record)
+    )
+    unique = _unique(record, records)
+    try:
+        if len(text) > MAX_DOCUMENT_CHARACTERS:
+            raise KbpopError(f"it is over the limit of {MAX_DOCUMENT_CHARACTERS:,} characters. Split it.")
+        if not _LETTER.search(text):
+            raise Skipped("it holds no text.")
+        return keep_english(replace(document, text=text, title=title, record=unique))
+    except KbpopError as error:
+        return named(f"record {unique}", error) if unique else error
+
+
+def _unique(record: str, records: Counter[str]) -> str:
+    """The record's name, numbered if an earlier record of the file has it."""
+    records[record] += 1
+    return record if records[record] == 1 else _unique(f"{record} ({records[record]})".lstrip(), records)
+
+
+def _fault(document: object) -> str:
+    if not isinstance(document, Document):
+        return f"a {type(document).__name__}, not a Document"
+    if not all(isinstance(s, str) for s in (document.text, document.title, document.record)):
+        return "a text, title or record that is not a string"
+    size = len(document.text)
+    edges = [edge for block in document.blocks for edge in (block.start, block.end)]
+    for what, offsets in (("blocks", edges), ("pages", document.pages)):
+        if any(a > b for a, b in pairwise([0, *offsets, size])):
+            return f"{what} that are out of order or outside the text"
+    if not all(0 <= link.start < link.end <= size for link in document.links):
+        return "a link that is empty or outside the text"
+    return ""

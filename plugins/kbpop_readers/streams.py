@@ -1,0 +1,49 @@
+"""Whole files, as bytes or as text, within a limit."""
+
+import re
+from typing import BinaryIO
+
+from kbpop.plugin import KbpopError, Skipped
+
+MAX_TEXT_BYTES = 100_000_000
+"""For a text file that is read whole, and for one record of a file that is streamed."""
+MAX_PACKAGE_BYTES = 500_000_000
+"""For a PDF or DOCX file, which is mostly pictures."""
+
+_CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
+
+
+def too_large(limit: int) -> KbpopError:
+    return KbpopError(f"it is over the limit of {limit // 1_000_000} MB. Split it.")
+
+
+def read_bytes(stream: BinaryIO, limit: int) -> bytes:
+    data = stream.read(limit + 1)
+    if len(data) > limit:
+        raise too_large(limit)
+    return data
+
+
+def read_text(stream: BinaryIO) -> str:
+    """The text, with its line ends as they are and no byte-order mark."""
+    from charset_normalizer import from_bytes
+
+    # A sample of one byte turns off the library's guessing, which misreads short texts with foreign
+    # names. What is left is the byte-order mark, and the first of these encodings that fits.
+    match = from_bytes(
+        read_bytes(stream, MAX_TEXT_BYTES),
+        cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"],
+        steps=1,
+        chunk_size=1,
+        threshold=100,
+        preemptive_behaviour=False,
+    ).best()
+    text = str(match) if match is not None else "\0"
+    refuse_binary(text)
+    return text
+
+
+def refuse_binary(text: str) -> None:
+    sample = text[:8192]
+    if len(_CONTROL.findall(sample)) > len(sample) / 50 or sample.startswith("%PDF-"):
+        raise Skipped("it is binary, or in an unusual encoding. If it is text, save it as UTF-8.")
