@@ -1,0 +1,53 @@
+"""Whether a text asserts a claim, or only denies, doubts, supposes, plans or asks it."""
+
+import re
+from itertools import product
+
+from kbpop.plugin import Analysis, Claim, Mention, Relation
+
+from .cues import FALLING_SHORT
+from .scope import Statement
+from .sentence import Sentence
+
+_MENTIONS_TRIED = 4
+_PLAIN_WORDS = frozenset({"has", "was", "the", "for", "from", "with", "date", "place"})
+
+
+def is_asserted(analysis: Analysis, claim: Claim, relation: Relation) -> bool:
+    """False if the words that join the claim's mentions lie in the scope of a cue.
+
+    A cue that is part of the relation's own name ("plans to buy", "rejected") does not count.
+    """
+    tokens = analysis.tokens
+    label = re.findall(r"[A-Z]?[a-z]{3,}", f"{relation.label} {relation.name}")
+    stems = frozenset(word.lower()[:5] for word in label if word.lower() not in _PLAIN_WORDS)
+    first, last = sorted((claim.subject, claim.object), key=lambda mention: mention.start)
+    for anchor, other in ((last, first), (first, last)):
+        number = tokens.sentence_at(anchor.start)
+        if others := _alongside(analysis, other, number):
+            sentence = Sentence(analysis, number, stems)
+            pairs = product(_alongside(analysis, anchor, number), others)
+            return _any_asserted(sentence, [Statement(sentence, *pair) for pair in pairs], anchor, stems)
+    sentence = Sentence(analysis, tokens.sentence_at(claim.object.start), stems)
+    return not Statement(sentence, claim.object, None).is_doubted()
+
+
+def _alongside(analysis: Analysis, mention: Mention, sentence: int) -> list[Mention]:
+    """The mentions of the same entity in a sentence, nearest first."""
+    entity = analysis.entity_number
+    same = [m for m in analysis.by_sentence[sentence] if entity[m] == entity[mention]]
+    return sorted(same, key=lambda m: abs(m.start - mention.start))[:_MENTIONS_TRIED]
+
+
+def _any_asserted(sentence: Sentence, statements: list[Statement], anchor: Mention, stems: frozenset[str]) -> bool:
+    """The statements that name the relation decide: "met Bo, but never married him". Failing those, the
+    claim's own does, from the mention nearest to its anchor: "may have left her husband Bo"."""
+    naming = [s for s in statements if any(sentence.names_relation(token) for token in s.path)]
+    if naming:
+        return not all(statement.is_doubted() for statement in naming)
+    own = statements[0]
+    within = (s for s in statements if anchor in s.mentions and own.first <= s.first and s.last <= own.last)
+    statement = min(within, key=lambda s: s.last - s.first)
+    short = (words for label, words in FALLING_SHORT.items() if not stems.isdisjoint(label.split()))
+    falls_short = any(sentence.word(token) in words for words in short for token in statement.path)
+    return not falls_short and not statement.is_doubted()

@@ -1,0 +1,101 @@
+"""The words that keep a statement from being asserted."""
+
+import re
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def _inflected(text: str) -> frozenset[str]:
+    """Words with their regular endings. Some of the forms are no words, which does no harm."""
+    return frozenset(
+        form
+        for word in text.split()
+        for stem in (word, word.removesuffix("e"), word + word[-1], re.sub("y$", "i", word))
+        for form in (word, f"{word}s", f"{stem}es", f"{stem}ed", f"{stem}ing")
+    )
+
+
+NEGATORS = _words("not n't never neither nor cannot")
+NOBODY = _words("no none nobody nothing neither")
+NOT_NEGATING = _words("only just merely simply long far least surprisingly")
+"""After "not"."""
+EXCLUDING = _words("not nor neither without except unlike")
+EXCLUDING_PAIRS = frozenset({("rather", "than"), ("instead", "of"), ("other", "than"), ("opposed", "to")})
+
+MODALS = _words("may might could would 'd will 'll wo shall should must ought can ca")
+RECOUNTING = _words("later eventually subsequently ultimately then soon afterwards often until")
+"""With these, "would" tells what did come to pass."""
+HEDGES = _words("""
+    allegedly apparently conceivably erroneously falsely hopefully hypothetically incorrectly likely maybe
+    mistakenly ostensibly perhaps possibly potentially presumably probably purportedly reportedly reputedly
+    seemingly supposedly unsuccessfully wrongly tomorrow""")
+ALMOST = _words("almost nearly")
+CONDITIONS = _words("if unless whether lest")
+SUPPOSING = _words("suppose supposing imagine assume assuming provided providing pretend let")
+
+DOUBTING = _inflected("""
+    accuse advise agree aim allege anticipate appear arrange ask aspire assume attempt beg believe choose claim
+    commit consider contemplate decide demand desire discuss dispute doubt dream encourage expect explore fear
+    forecast guess hesitate hint hope hypothesise hypothesize imagine imply insinuate intend invite look mean
+    need neglect negotiate offer plan pledge plot predict prefer prepare presume pretend promise propose
+    purport question reckon recommend refute request repute rumor rumour schedule seek seem slate speculate
+    strive struggle suggest suppose surmise suspect think threaten tip try urge volunteer vow wait want weigh
+    wish wonder""") | _words("thought sought meant dreamt set poised due about yet unable eager keen ready")
+"""Verbs, and a few adjectives, that leave open whether their clause or event is real."""
+THWARTING = _inflected("""
+    abandon avoid ban bar block cancel debunk deny dismiss disprove drop fail forbid halt oppose postpone prevent
+    prohibit rule scrap shelve stall veto withdraw""") | _words("forbade forbidden withdrew withdrawn collapsed fell")
+REFUSING = _inflected("decline refuse reject bid audition")
+"""These undo a plain object too: "declined the prize"."""
+FACTIVE = _inflected("know realise realize regret forget remember recall note mention notice") | _words(
+    "knew known forgot forgotten"
+)
+"""Their clause is true even when they are negated."""
+SAYING = _inflected("say report tell state write hold understand have go") | _words("said told wrote held understood has")
+HAPPENING = _inflected("happen occur close complete finalise finalize materialise materialize proceed approve") | _words(
+    "go went take took"
+)
+
+DOUBTFUL = _words("""
+    conceivable doubtful false hoax implausible impossible improbable incorrect lie likely misconception myth
+    plausible possible probable uncertain unclear unconfirmed unfounded unknown unlikely unproven untrue wrong""")
+"""As in "it is false that"."""
+HEARSAY = _inflected("allegation folklore gossip legend myth rumor rumour speculation tabloid") | _words(
+    "some sources unconfirmed unverified tradition"
+)
+NOTIONS = _inflected("""
+    assertion assumption belief chance claim hypothesis idea notion possibility prospect report story suggestion
+    theory""")
+"""Nouns whose clause is not asserted."""
+INTENTIONS = _inflected("""
+    allegation ambition application attempt bid candidacy hope intention negotiation offer plan proposal refusal
+    rumor rumour speculation""") | _words("talks")
+"""Nouns through which no relation is asserted."""
+EVENTS = _inflected("""
+    acquisition affair appointment buyout deal election investment marriage membership merger move nomination
+    ownership purchase relocation sale signing takeover transfer wedding""")
+SUPPOSED = _words("""
+    alleged hypothetical possible potential presumed probable prospective purported putative reputed rumored
+    rumoured supposed suspected""")
+UNDONE = _words("""
+    abandoned aborted abortive attempted blocked canceled cancelled expected failed forthcoming future impending
+    intended pending planned proposed unsuccessful upcoming""")
+"""Of an event."""
+
+BACKGROUND = _words("after although because before besides despite during following like since though upon while")
+"""Prepositions whose phrase is taken for granted."""
+CLAUSE_BREAKS = _words(", ; : ( ) - -- – — and but who whom whose which where when while after before although because")
+
+FALLING_SHORT = {
+    "marri spous": _words("engaged engagement betrothed fiance fiancé fiancee fiancée proposed"),
+    "won win award prize": _words("nominated nominee nomination nominations shortlisted longlisted finalist"),
+    "leade head": _words("candidate nominee"),
+    "gradu": _words("applied dropped expelled"),
+}
+"""For the stems of a relation's label, the words that say it was not reached."""
+RETRACTION = re.compile(
+    r"\b(?:which|but (?:this|that|it)|(?:a|the|this) (?:claim|report|story)(?: that| which)?) "
+    r"(?:is|was|proved|turned out)(?: later| to be)* (?:false|untrue|not true|wrong|denied|disproved|a myth)\b"
+)

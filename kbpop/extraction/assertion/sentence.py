@@ -1,0 +1,158 @@
+"""One parsed sentence, and the cues that hang on each of its words."""
+
+from collections.abc import Collection
+
+from kbpop.plugin import Analysis
+
+from . import cues
+
+SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass", "expl")
+AUXILIARIES = ("aux", "auxpass")
+
+
+class Sentence:
+    def __init__(self, analysis: Analysis, number: int, stems: frozenset[str]) -> None:
+        self.tokens = tokens = analysis.tokens
+        self.range = tokens.sentences[number]
+        self._stems = stems
+        self._analysis = analysis
+        self._named = {
+            token: analysis.entity_number[mention]
+            for mention in analysis.by_sentence[number]
+            if mention.kind == "name" and mention.value is None
+            for token in tokens.covering(mention)
+        }
+
+    def word(self, token: int) -> str:
+        """In lower case. Empty where it can be no cue: in a name ("Never Let Me Go"), or the relation's."""
+        if token in self._named or token not in self.range or self.names_relation(token):
+            return ""
+        word = self.tokens.words[token]
+        return "" if word in ("May", "Will") and token > self.range.start else word.lower()
+
+    def words(self, start: int, stop: int) -> list[str]:
+        return [self.word(token) for token in range(start, stop)]
+
+    def names_relation(self, token: int) -> bool:
+        word = self.tokens.words[token].lower()
+        return token not in self._named and (word[:5] in self._stems or word.replace("y", "i")[:5] in self._stems)
+
+    def children(self, token: int, *deps: str) -> list[int]:
+        return [child for child in self.tokens.children[token] if self.tokens.deps[child] in deps]
+
+    def has(self, token: int, words: Collection[str]) -> bool:
+        """Whether one of the words hangs directly on a token."""
+        return any(self.word(child) in words for child in self.tokens.children[token])
+
+    def is_clause(self, token: int) -> bool:
+        verb = self.tokens.tags[token].startswith(("VB", "MD")) and token not in self._named
+        return verb or bool(self.children(token, *SUBJECTS))
+
+    def is_infinitive(self, token: int) -> bool:
+        return any(self.tokens.tags[child] == "TO" for child in self.children(token, "aux"))
+
+    def negates(self, token: int, reach: int) -> bool:
+        """Whether a token is a negator that is still in force at a later one.
+
+        It is not in "not only", "not in Lima but in Quito" or "did not move until 1990".
+        """
+        if self.word(token) not in cues.NEGATORS or self.word(token + 1) in cues.NOT_NEGATING:
+            return False
+        if "but" in self.words(token, reach):
+            return False
+        for later in range(token + 1, self.range.stop):
+            word = self.word(later)
+            if word in ("until", "till"):
+                return self.word(token) not in ("not", "n't")
+            if later > reach and word in (";", "and", "but", "who", "which"):
+                break
+        return True
+
+    def is_modal(self, token: int) -> bool:
+        """Whether a token is a modal verb, other than in "would later marry" and "can be found in"."""
+        word = self.word(token)
+        if word not in cues.MODALS or self.tokens.tags[token] != "MD":
+            return False
+        ahead = self.words(token + 1, token + 4)
+        if word == "can":
+            return ahead[0] != "be" and ahead[1] != "be"
+        if word != "would" or "have" in ahead or not cues.CONDITIONS.isdisjoint(self.words(self.range.start, self.range.stop)):
+            return True
+        verb = self.tokens.heads[token]
+        if self.tokens.deps[verb] == "ccomp" and self.tokens.heads[verb] < verb:
+            return True
+        return not (ahead[:2] == ["go", "on"] or not cues.RECOUNTING.isdisjoint(ahead) or self.has(verb, cues.RECOUNTING))
+
+    def is_excluded(self, token: int) -> bool:
+        """Whether a phrase is ruled out: "not in Lima", "rather than Yale", "no office"."""
+        tags = self.tokens.tags
+        before = token - 1
+        while before > self.range.start and self.tokens.heads[before] >= before and self.tokens.heads[before] <= token and not self.word(before) in cues.EXCLUDING and tags[before] not in ("IN", ",", "CC") and not tags[before].startswith("VB"):
+            before -= 1
+        if self.word(before) in cues.EXCLUDING:
+            return self.word(before) != "not" or self.negates(before, token)
+        pair = (self.word(before - 1), self.word(before))
+        return pair in cues.EXCLUDING_PAIRS or any(self.word(c) in cues.NOBODY for c in self.children(token, "det", "preconj"))
+
+    def is_alternative(self, token: int) -> bool:
+        """Whether a phrase is one of two that "or" joins: "born in Lima or Quito"."""
+        first = self.tokens.heads[token] if self.tokens.deps[token] == "conj" else token
+        if self.is_clause(first) or not self.has(first, ("or",)):
+            return False
+        things = {self._named.get(t, ~t) for t in (first, *self.children(first, "conj"))}
+        either = "either" in self.words(self.range.start, first)
+        return len(things) > 1 and (either or self.tokens.deps[first] in ("pobj", "prep", "dobj"))
+
+    def is_qualified(self, verb: int, reach: int) -> bool:
+        """Whether a clause's own auxiliaries, adverbs or subject negate it, hedge it or put it in the future."""
+        tokens = self.tokens
+        for child in tokens.children[verb]:
+            word, dep = self.word(child), tokens.deps[child]
+            if child < max(verb, reach) and word != "nor" and self.negates(child, max(verb, reach)):
+                return True
+            if (
+                self.is_modal(child)
+                or (word in cues.HEDGES and (child < max(verb, reach) or self.word(child + 1) in (".", ","))) 
+                or (word in cues.ALMOST and child < verb)
+                or (word == "longer" and self.word(child - 1) == "no")
+                or (dep in SUBJECTS and (word in cues.NOBODY or self.has(child, cues.NOBODY)))
+                or (dep == "npadvmod" and tokens.words[child - 1].lower() == "next" and not self.children(child, "det"))
+            ):
+                return True
+        return self.is_modal(verb)
+
+    def is_framed(self, verb: int) -> bool:
+        """Whether a clause is a condition, rests on one, or is put down to hearsay."""
+        tokens = self.tokens
+        for child in tokens.children[verb]:
+            word, dep = self.word(child), tokens.deps[child]
+            if word in cues.CONDITIONS or (word in cues.SUPPOSING and child < verb):
+                return True
+            if dep == "advcl" and self.has(child, ("if", "unless")):
+                return True
+            if dep == "parataxis" and (word in cues.DOUBTING or self.is_hearsay(child)):
+                return True
+            if word == "according" and not cues.HEARSAY.isdisjoint(self.words(child, child + 5)):
+                return True
+        inverted = self.word(self.range.start) in ("had", "were", "should", "nor")
+        return inverted and verb in (self.range.start, tokens.heads[self.range.start])
+
+    def is_hearsay(self, verb: int) -> bool:
+        """ "Rumour has it", "some say", "it is said"."""
+        if self.word(verb) not in cues.SAYING:
+            return False
+        subjects = self.children(verb, "nsubj")
+        passive = self.word(verb) in ("said", "reported", "understood") and self.children(verb, "auxpass")
+        if passive and self.word(verb) == "reported":
+            passive = self.children(verb, "xcomp")
+        return bool(passive) or any(self.word(s) in cues.HEARSAY or self.has(s, cues.HEARSAY) for s in subjects)
+
+    def is_question(self, after: int) -> bool:
+        """Whether the first stop after a token is a question mark."""
+        stops = (word for word in self.words(after, self.range.stop) if word in (".", "!", "?", ";", "?!"))
+        return next(stops, "").startswith("?")
+
+    def is_command(self, verb: int) -> bool:
+        opening = self.words(self.range.start, verb)
+        bare = self.tokens.tags[verb] == "VB" and set(opening) <= {"please", "do", '"', ","}
+        return bare and self.word(verb) != "" and not self.children(verb, *SUBJECTS)
