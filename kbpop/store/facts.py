@@ -1,0 +1,181 @@
+"""What the claims add up to: each fact's combined confidence, and whether it stands."""
+
+import math
+import sqlite3
+from collections.abc import Collection, Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+import pyoxigraph as ox
+
+from kbpop.plugin import Ontology
+
+from .catalogue import Status
+from .values import implies
+from .vocabulary import KB, is_literal, node, term_of
+
+FAR_STRONGER = 2.5
+"""How many times the weight of each rival a fact needs in order to stand."""
+_PASSAGES = 200
+"""Further passages add nothing to a fact, so a well-known one costs no more than this."""
+
+
+class Fact(NamedTuple):
+    id: int
+    subject: str
+    predicate: str
+    object: str
+    symmetric: bool
+    status: Status
+    confidence: float
+    weight: float
+    """0 if no claim reaches the threshold; infinite if a person confirmed it."""
+
+    @property
+    def triple(self) -> tuple[str, str, str]:
+        return self.subject, self.predicate, self.object
+
+    @property
+    def directions(self) -> list[tuple[str, str]]:
+        return [(self.subject, self.object), (self.object, self.subject)][: 1 + self.symmetric]
+
+
+def combine(confidences: Iterable[float]) -> float:
+    """A noisy-or, strongest first, in which each passage counts half as much as the one before.
+
+    A model repeats its mistakes, so no number of poor readings should add up to certainty.
+    """
+    return round(1 - math.prod((1 - c) ** 0.5**n for n, c in enumerate(confidences)), 4)
+
+
+def claim_status(decision: str, confidence: float, threshold: float, fact: Status) -> Status:
+    if decision == "reject":
+        return "rejected"
+    return fact if decision == "accept" or confidence >= threshold else "weak"
+
+
+def weigh(db: sqlite3.Connection, fact: int, threshold: float) -> tuple[float, float] | None:
+    """A fact's confidence and weight, with each passage and each document counted once. None if unclaimed."""
+    rows = db.execute(
+        "SELECT decision, confidence, passage, document FROM claims WHERE fact = ? "
+        "ORDER BY decision, confidence DESC, passage",
+        (fact,),
+    )
+    passages: set[int] = set()
+    documents: set[int] = set()
+    counted: list[float] = []
+    decision = None
+    for decision, confidence, passage, document in rows:
+        if decision == "accept":
+            return 1.0, math.inf
+        if not decision and passage not in passages and document not in documents:
+            counted.append(confidence)
+            passages.add(passage)
+            if len(counted) == _PASSAGES:
+                if db.execute(
+                    "SELECT 1 FROM claims WHERE fact = ? AND decision = 'accept'", (fact,)
+                ).fetchone():
+                    return 1.0, math.inf
+                break
+        documents.add(document)
+    if decision is None:
+        return None
+    return combine(counted), sum(max(c * c, 1e-9) for c in counted if c >= threshold)
+
+
+def kb_values(rdf: ox.Store, subject: str, predicate: str, symmetric: bool) -> set[str]:
+    entity, relation = ox.NamedNode(subject), ox.NamedNode(predicate)
+    values = {term_of(quad.object) for quad in rdf.quads_for_pattern(entity, relation, None, KB)}
+    if symmetric:
+        values |= {term_of(quad.subject) for quad in rdf.quads_for_pattern(None, relation, entity, KB)}
+    return values
+
+
+def rivals(db: sqlite3.Connection, subject: str, predicate: str, symmetric: bool) -> list[tuple[str, Fact]]:
+    """The supported facts that give a subject a value, with that value, strongest first."""
+    query = "SELECT * FROM facts WHERE {} = ? AND predicate = ? AND weight > 0"
+    found = [(row[3], Fact(*row)) for row in db.execute(query.format("subject"), (subject, predicate))]
+    if symmetric:
+        found += [(row[1], Fact(*row)) for row in db.execute(query.format("object"), (subject, predicate))]
+    return sorted(found, key=lambda pair: -pair[1].weight)
+
+
+class Judge:
+    """Decides statuses for one state of the weights. No decision depends on another, or on their order."""
+
+    def __init__(self, db: sqlite3.Connection, rdf: ox.Store, ontology: Ontology) -> None:
+        self._db = db
+        self._rdf = rdf
+        self._single = {r.iri for r in ontology.relations.values() if r.single_valued}
+        self._within = {r.iri for r in ontology.relations.values() if r.transitive and not r.symmetric}
+        self._rivals = cache(lambda *group: rivals(db, *group))
+        self._enclosing: dict[str, set[str]] = {}
+        self.consulted: set[tuple[str, int]] = set()
+        """(place, fact): the fact's status rests on what the place lies in."""
+
+    def affected(self, old: Fact, new: Fact) -> Iterator[int]:
+        """The other facts whose status may change with this one's weight."""
+        if old.weight != new.weight and new.predicate in self._single:
+            for subject, _ in new.directions:
+                yield from (rival.id for _, rival in self._rivals(subject, new.predicate, new.symmetric))
+        if bool(old.weight) != bool(new.weight) and new.predicate in self._within:
+            yield from (
+                n for (n,) in self._db.execute("SELECT fact FROM nestings WHERE place = ?", (new.subject,))
+            )
+
+    def status(self, fact: Fact) -> Status:
+        if not fact.weight:
+            return "weak"
+        if self._known(fact):
+            return "known"
+        if fact.subject == fact.object:  # only a merge or a corrected link brings this about
+            return "conflict"
+        if fact.weight < math.inf and any(self.clashes(fact)):
+            return "conflict"
+        return "new"
+
+    def clashes(self, fact: Fact) -> Iterator[str | Fact]:
+        """The KB's values, and the facts, that keep a fact from standing."""
+        for subject, value in fact.directions if fact.predicate in self._single else ():
+            loaded = kb_values(self._rdf, subject, fact.predicate, fact.symmetric)
+            if not self._fits(value, loaded, fact):
+                yield from sorted(loaded)
+            for other, rival in self._rivals(subject, fact.predicate, fact.symmetric):
+                if fact.weight >= FAR_STRONGER * rival.weight:
+                    break
+                if not self._fits(value, [other], fact) and (
+                    rival.weight == math.inf or self._fits(other, loaded, fact)
+                ):
+                    yield rival
+
+    def _known(self, fact: Fact) -> bool:
+        if is_literal(fact.object):
+            return any(
+                implies(v, fact.object) for v in kb_values(self._rdf, fact.subject, fact.predicate, False)
+            )
+        relation = ox.NamedNode(fact.predicate)
+        return any(ox.Quad(ox.NamedNode(s), relation, node(o), KB) in self._rdf for s, o in fact.directions)
+
+    def _fits(self, value: str, others: Collection[str], fact: Fact) -> bool:
+        """Whether a value agrees with one of the others, or there are none."""
+        if not others or value in others:
+            return True
+        if is_literal(value):
+            return any(implies(value, v) or implies(v, value) for v in others if is_literal(v))
+        around = {v: self._places_around(v) for v in (value, *others) if not v.startswith(('"', "_:", "<"))}
+        self.consulted.update((place, fact.id) for places in around.values() for place in places)
+        return any(v in around[value] or value in around.get(v, ()) for v in others)
+
+    def _places_around(self, place: str) -> set[str]:
+        """The place, and all that the KB or a supported claim puts it inside."""
+        if place not in self._enclosing:
+            found, queue = {place}, [place]
+            for inner in queue:
+                for relation in self._within:
+                    quads = self._rdf.quads_for_pattern(ox.NamedNode(inner), ox.NamedNode(relation), None, KB)
+                    outer = {quad.object.value for quad in quads if isinstance(quad.object, ox.NamedNode)}
+                    outer |= {v for v, _ in self._rivals(inner, relation, False) if not is_literal(v)}
+                    queue += outer - found
+                    found |= outer
+            self._enclosing[place] = found
+        return self._enclosing[place]

@@ -1,0 +1,73 @@
+"""Namespaces, and RDF terms as the catalogue writes them: a bare IRI, or a literal as in N-Triples."""
+
+import json
+from hashlib import blake2b
+
+import pyoxigraph as ox
+
+from kbpop.plugin import Value
+
+PREFIXES = {
+    "yago": "http://yago-knowledge.org/resource/",
+    "schema": "http://schema.org/",
+    "kbp": "urn:kbpop:vocabulary#",
+    "prov": "http://www.w3.org/ns/prov#",
+    "oa": "http://www.w3.org/ns/oa#",
+    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
+    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
+    "owl": "http://www.w3.org/2002/07/owl#",
+    "xsd": "http://www.w3.org/2001/XMLSchema#",
+}
+YAGO, KBP, PROV, OA, RDF, RDFS, XSD = (
+    PREFIXES[p] for p in ("yago", "kbp", "prov", "oa", "rdf", "rdfs", "xsd")
+)
+DEFAULT_BASE = "urn:kbpop:entity:"
+
+EXTRACTED = ox.NamedNode(f"{KBP}extracted")
+SUPPORT = ox.NamedNode(f"{KBP}support")
+RUNS = ox.NamedNode(f"{KBP}runs")
+VERDICTS = ox.NamedNode(f"{KBP}verdicts")
+KB = ox.DefaultGraph()
+
+
+def digest(*parts: object, size: int = 10) -> str:
+    return blake2b(json.dumps(parts).encode(), digest_size=size).hexdigest()
+
+
+def is_literal(term: str) -> bool:
+    return term.startswith('"')
+
+
+def value_of(term: str) -> Value:
+    lexical, _, suffix = term.rpartition('"')
+    return Value(json.loads(lexical + '"'), suffix[3:-1] if suffix.startswith("^^") else f"{XSD}string")
+
+
+def node(term: str) -> ox.NamedNode | ox.Literal:
+    if not is_literal(term):
+        return ox.NamedNode(term)
+    lexical, datatype = value_of(term)
+    return ox.Literal(lexical, datatype=ox.NamedNode(datatype))
+
+
+def term_of(found: object) -> str:
+    return found.value if isinstance(found, ox.NamedNode) else str(found)
+
+
+def written(term: str) -> str:
+    """The term in N-Triples."""
+    return term if is_literal(term) else f"<{term}>"
+
+
+def shorten(iri: str) -> str:
+    """For display: the IRI with a predeclared prefix, if one fits."""
+    for prefix, namespace in PREFIXES.items():
+        if iri.startswith(namespace):
+            return f"{prefix}:{iri[len(namespace) :]}"
+    return iri
+
+
+def expand(name: str) -> str:
+    """The IRI that a person means by `<iri>`, `prefix:name` or a bare IRI."""
+    prefix, colon, rest = name.partition(":")
+    return PREFIXES[prefix] + rest if colon and prefix in PREFIXES else name.strip("<>")
