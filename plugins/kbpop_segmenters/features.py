@@ -1,0 +1,125 @@
+"""Feature templates, and the keys that they give a text.
+
+A template joins up to three attributes of `Text` or of the lexicon. `word@head@-1` is the word before
+the head. A segment's template has parts for its first token, its other tokens and its last token.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from .hashing import Keys, hashed, mix
+from .scheme import Ints
+from .text import EDGE, Text
+
+
+class Templates(NamedTuple):
+    tokens: Sequence[str]
+    segments: Sequence[str]
+
+
+def _listed(text: str) -> list[str]:
+    return [template.strip() for template in text.split(",")]
+
+
+def _whole(attribute: str) -> str:
+    return f"{attribute} | {attribute} {attribute}@-1 |"
+
+
+_BASIC = ("word", "cases", "pattern")
+_LENGTH = "| bias |"
+
+PAPER = Templates(
+    ["bias", *(f"{attribute}{at}" for attribute in _BASIC for at in ("@-1", "", "@1"))],
+    [
+        _LENGTH,
+        *map(_whole, _BASIC),
+        *(f"{attribute}@{-n} | |" for attribute in _BASIC for n in (2, 3)),
+        *(f"| | {attribute}@{n}" for attribute in _BASIC for n in (2, 3)),
+    ],
+)
+
+FULL = Templates(
+    _listed("""
+        bias, word, word case, cases, pattern, prefix3 case, suffix2 case, suffix3 case, suffix4 case,
+        word@-1 case, word@1 case, word@-2 case, word@2 case, word@-1 word, word word@1,
+        pattern@-1 pattern pattern@1, tag case, tag@-1 tag, tag tag@1, dep tag, word@head dep case,
+        usage tag, extent, phrase, word@start extent, word@end extent, word@start@-1, word@end@1,
+        word@start@-2 word@start@-1, word@end@1 word@end@2, word@top@head dep@top,
+        word@top@head word@top@head@head, word@kind, word@first@kind, word@first@pronoun,
+        word@first@end, word@first@start, word@first@start@-1, extent@first extent,
+        word@first@end@1 word@first@end@2, word@next@start@-1, word@next@end@1,
+        word@next@top@head dep@next@top
+    """),
+    [
+        _LENGTH,
+        *map(_whole, ("word", "pattern", "tag")),
+        *_listed("word@-1 | | word@1, case@-1 case | | case case@1, word@-1 | | word, word | | case"),
+    ],
+)
+
+
+def token_keys(text: Text, templates: Sequence[str], attribute: Callable[[str], Keys]) -> Keys:
+    """A row for each token, with a key for each template, or 0 where it points nowhere."""
+    attributes, routes, parts, salts = _plan(tuple(templates))
+    pointers: dict[tuple[str, ...], Ints] = {(): text.here}
+    for route in routes[1:]:
+        *before, last = route
+        pointers[route] = pointers[last,][pointers[tuple(before)]] if before else text.pointer(last)
+    values = np.stack([attribute(name) for name in attributes])
+    keys: Keys = _conjoin(values, np.stack(list(pointers.values()))[:, :EDGE].T.copy(), parts, salts)
+    return keys
+
+
+def segment_keys(text: Text, templates: Sequence[str], attribute: Callable[[str], Keys]) -> tuple[Keys, Keys]:
+    """Openings and closings, whose sums are the segments' keys."""
+    if not templates:
+        return (np.empty((text.size, 0), np.uint32),) * 2
+    parts = [
+        f"{part} #{n} {template}" for template in templates for n, part in enumerate(template.split("|"))
+    ]
+    keys = token_keys(text, parts, attribute)
+    through = np.cumsum(keys[:, 1::3], axis=0, dtype=np.uint32)
+    return keys[:, 0::3] - through, keys[:, 2::3] + through
+
+
+@cache
+def _plan(templates: tuple[str, ...]) -> tuple[list[str], list[tuple[str, ...]], Ints, Keys]:
+    """The attributes and routes in use, each template's parts as positions in those, and its own key.
+
+    A route comes after those that it is made of. What follows # only tells templates apart.
+    """
+    attributes: dict[str, int] = {}
+    routes: dict[tuple[str, ...], int] = {(): 0}
+    parts = np.full((len(templates), 3, 2), -1, np.int32)
+    for n, template in enumerate(templates):
+        for m, part in enumerate(template.partition("#")[0].split()):
+            name, *route = part.split("@")
+            for length, step in enumerate(route, 1):
+                routes.setdefault((step,), len(routes))
+                routes.setdefault(tuple(route[:length]), len(routes))
+            parts[n, m] = attributes.setdefault(name, len(attributes)), routes[tuple(route)]
+    salts = hashed(templates)
+    # A segment's part with no attributes adds nothing, unless it is there to keep the key from being 0.
+    salts[[t.lstrip().startswith("#1") for t in templates]] = 0
+    return list(attributes), list(routes), parts, salts
+
+
+@njit(cache=True)
+def _conjoin(attributes: Keys, pointers: Ints, parts: Ints, salts: Keys) -> Keys:
+    keys = np.empty((len(pointers), len(parts)), np.uint32)
+    for token in range(len(pointers)):
+        for n in range(len(parts)):
+            key = salts[n]
+            for part in range(3):
+                if parts[n, part, 0] < 0:
+                    break
+                value = attributes[parts[n, part, 0], pointers[token, parts[n, part, 1]]]
+                key = mix(key, value) if value else value
+                if not value:
+                    break
+            keys[token, n] = key
+    return keys
