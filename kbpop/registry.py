@@ -28,10 +28,13 @@ class Registry:
         self._manager = pluggy.PluginManager("kbpop")
         self._manager.add_hookspecs(hooks)
         self._classes: dict[Role, dict[str, type[Any]]] = {}
+        self._packages: dict[str, str] = {}
+        self._releases: dict[str, str] = {}
         disabled = os.environ.get("KBPOP_DISABLE", "").split(",")
         for entry in sorted(entry_points(group="kbpop"), key=lambda entry: entry.value):
             if entry.name in disabled:
                 continue
+            self._releases[entry.name] = f"{entry.dist.name} {entry.dist.version}" if entry.dist else ""
             try:
                 self._manager.register(entry.load(), entry.name)
                 self._manager.check_pending()
@@ -47,6 +50,7 @@ class Registry:
         if role not in self._classes:
             found: dict[str, type[Any]] = {}
             for package, plugin in self._registered(f"kbpop_{role}s"):
+                self._packages[plugin.name] = package
                 if found.setdefault(plugin.name, plugin) is not plugin:
                     raise PluginError(
                         f"two packages provide the {role} '{plugin.name}'. "
@@ -72,6 +76,10 @@ class Registry:
                 raise KbpopError(f"{name}.{key} takes a value like {defaults[key]!r}, not {value!r}.")
         return plugin(**settings or {})
 
+    def version(self, name: str) -> str:
+        """The distribution and release that a plugin, already found, came from."""
+        return self._releases.get(self._packages[name], "")
+
     def ontologies(self) -> list[Path]:
         return [path for _, path in self._registered("kbpop_ontologies")]
 
@@ -87,7 +95,11 @@ class Registry:
 
 def default_settings(plugin: type[Plugin]) -> dict[str, Any]:
     fields = dataclasses.fields(plugin) if dataclasses.is_dataclass(plugin) else ()
-    return {f.name: f.default for f in fields if f.init}
+    return {
+        f.name: f.default if f.default_factory is dataclasses.MISSING else f.default_factory()
+        for f in fields
+        if f.init
+    }
 
 
 def _same_kind(value: object, default: object) -> bool:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,11 +13,18 @@ from kbpop.plugin import Analysis, Document, KbpopError, Span, Tokens, tidy
 from .parser_model import chosen_model, locate_model
 from .sentences import STARTS, sentence_starts
 
+REVISION = 2
+"""Raise it when the same text would give other tokens, so that cached parses are made again."""
+
+_VOCABULARY_LIMIT = 300_000
+"""spaCy keeps every word that it sees, so the model is loaded afresh after this many."""
 _BATCH_TOKENS = 3000
 """Parsed at once. It bounds memory, and keeps the network's activations near the processor."""
 _STRAIGHT_QUOTES = str.maketrans("‘’“”„", '\'\'"""')
 _UNTIDY = re.compile("[\u00ad\u0300-\u036f\u1100-\u11ff\u200b\u2060\ufeff]|[^\\S ]|  |^ ")
 _CHUNK = re.compile(r"\S+")
+_DASH = re.compile("([–—])")
+_WRAPPED_AT_HYPHEN = re.compile(r"\w-[ \t]*[\r\n]")
 _CHARACTER = re.compile("[^\u00ad\u200b\u2060\ufeff][\u0300-\u036f\u1160-\u11ff\u00ad\u200b\u2060\ufeff]*")
 _LONG_CHUNK = re.compile(r"(?<!\S)\S{200,}")
 
@@ -33,7 +41,11 @@ class _Piece(NamedTuple):
 
 class Parser:
     def __init__(self) -> None:
+        self._load()
+
+    def _load(self) -> None:
         import spacy
+        from spacy.attrs import IS_SPACE, LOWER, NORM, PREFIX, SHAPE, SUFFIX
         from thinc.api import NumpyOps
 
         model = locate_model()
@@ -45,23 +57,39 @@ class Parser:
         for _, component in self._nlp.pipeline:
             for layer in component.model.walk() if hasattr(component, "model") else ():
                 layer.ops = ops
-        self._label = cache(self._nlp.vocab.strings.__getitem__)
+        vocabulary = self._nlp.vocab
+        if not vocabulary.vectors.size:  # the small models read only these attributes of a word
+            getters = vocabulary.lex_attr_getters
+            vocabulary.lex_attr_getters = {
+                a: getters[a] for a in (IS_SPACE, LOWER, NORM, PREFIX, SHAPE, SUFFIX)
+            }
+        self._label = cache(vocabulary.strings.__getitem__)
+        self._split = lru_cache(_VOCABULARY_LIMIT)(self._words)
+
+    def _words(self, chunk: str) -> list[str]:
+        """spaCy would keep "1921–1990" whole, but each year needs its own place in the tree."""
+        return [token.text for part in _DASH.split(chunk) for token in self._nlp.tokenizer(part)]
 
     def parse(self, documents: Sequence[Document]) -> list[Analysis]:
-        with self._nlp.memory_zone():  # or the vocabulary would keep every word ever seen
-            pieces = [[p for block in d.prose for p in self._pieces(d, block)] for d in documents]
-            parsed = self._parsed([piece for own in pieces for piece in own])
-            return [Analysis(d, self._join(own, parsed)) for d, own in zip(documents, pieces, strict=True)]
+        if len(self._nlp.vocab) > _VOCABULARY_LIMIT:
+            self._load()
+        pieces = [[p for block in d.prose for p in self._pieces(d, block)] for d in documents]
+        parsed = self._parsed([piece for own in pieces for piece in own])
+        return [Analysis(d, self._join(own, parsed)) for d, own in zip(documents, pieces, strict=True)]
 
     def _pieces(self, document: Document, block: Span) -> Iterator[_Piece]:
         text, starts_at, ends_at = _plain(document[block], block.start)
-        tokens = [(t.text, t.idx) for t in self._nlp.tokenizer(text) if not t.is_space]
-        if not tokens:
+        words: list[str] = []
+        spaced: list[bool] = []
+        for chunk in text.split():
+            split = self._split(chunk)
+            words += split
+            spaced += [False] * (len(split) - 1) + [True]
+        if not words:
             return
-        words = [word for word, _ in tokens]
-        spaced = [text.startswith(" ", at + len(word)) for word, at in tokens]
-        starts = [starts_at[at] for _, at in tokens]
-        ends = [ends_at[at + len(word) - 1] for word, at in tokens]
+        offsets = [0, *accumulate(len(word) + space for word, space in zip(words, spaced, strict=True))]
+        starts = [starts_at[at] for at in offsets[:-1]]
+        ends = [ends_at[at - space - 1] for at, space in zip(offsets[1:], spaced, strict=True)]
         marks = sentence_starts(words, spaced)
         cuts = [i for i, mark in enumerate(marks) if mark == STARTS]
         first = 0
@@ -118,7 +146,7 @@ def _plain(text: str, offset: int) -> tuple[str, Sequence[int], Sequence[int]]:
     starts: list[int] = []
     ends: list[int] = []
     for chunk in _CHUNK.finditer(text):
-        at = offset + chunk.start()
+        at, before = offset + chunk.start(), len(starts)
         if chunk[0].isascii():
             plain.append(chunk[0])
             starts += range(at, at + len(chunk[0]))
@@ -128,7 +156,7 @@ def _plain(text: str, offset: int) -> tuple[str, Sequence[int], Sequence[int]]:
                 plain.append(tidy(character[0]))
                 starts += [at + character.start()] * len(plain[-1])
                 ends += [at + character.end()] * len(plain[-1])
-        if plain and plain[-1] != " ":
+        if len(starts) > before and not _WRAPPED_AT_HYPHEN.match(text, max(0, chunk.end() - 2)):
             plain.append(" ")
             starts.append(at)
             ends.append(at)

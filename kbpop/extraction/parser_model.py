@@ -1,11 +1,8 @@
 """Finding the spaCy model, and fetching the default one into the user's cache."""
 
-import asyncio
 import os
 import tempfile
 from pathlib import Path
-
-from filelock import FileLock
 
 from kbpop.cache import cache_folder
 from kbpop.plugin import KbpopError
@@ -21,6 +18,10 @@ def chosen_model() -> str:
 
 def locate_model() -> str | Path:
     """What to give `spacy.load`."""
+    import asyncio
+
+    from filelock import FileLock
+
     if os.environ.get("KBPOP_PARSER"):
         return chosen_model()
     folder = cache_folder("parser") / chosen_model()

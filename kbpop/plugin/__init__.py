@@ -13,7 +13,7 @@ from .analysis import (
     Mention,
     Value,
 )
-from .errors import KbpopError, PluginError
+from .errors import KbpopError, PluginError, Skipped
 from .hooks import hookimpl
 from .knowledge import Knowledge, KnownEntity, Ontology, Relation
 from .roles import Extractor, Linker, Plugin, Reader, Recogniser, Trainable
@@ -43,6 +43,7 @@ __all__ = [
     "Reader",
     "Recogniser",
     "Relation",
+    "Skipped",
     "Span",
     "Tokens",
     "Trainable",

@@ -7,3 +7,7 @@ class KbpopError(Exception):
 
 class PluginError(KbpopError):
     """A plugin failed, or broke its contract. The message names it."""
+
+
+class Skipped(KbpopError):
+    """A file or record that holds no English prose to read. It is named, but is no failure."""

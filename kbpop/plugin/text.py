@@ -9,6 +9,7 @@ from itertools import pairwise
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"))
 _ACCENT = re.compile("[\u0300-\u036f]")
+_WRAPPED_AT_HYPHEN = re.compile(r"(?<=\w)-[ \t]*[\r\n]\s*")
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -16,7 +17,7 @@ def tidy(text: str) -> str:
     """The text on one line, composed (NFC), without invisible characters."""
     if not text.isascii():
         text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
-    return " ".join(text.split())
+    return " ".join((_WRAPPED_AT_HYPHEN.sub("-", text) if "-" in text else text).split())
 
 
 def name_key(name: str) -> str:

@@ -1,0 +1,70 @@
+"""Checks on what plugins return. Each raises ValueError, saying what is wrong."""
+
+from collections.abc import Callable, Container, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from itertools import pairwise
+
+from kbpop.plugin import Analysis, Claim, Entity, KbpopError, Mention, PluginError
+
+on_entry: ContextVar[Callable[[str], None] | None] = ContextVar("on_entry", default=None)
+"""Told each plugin's name before it runs, so that one that kills its process can be named."""
+
+
+@contextmanager
+def blaming(plugin: str) -> Iterator[None]:
+    """Put a plugin's name on whatever goes wrong in it."""
+    if watcher := on_entry.get():
+        watcher(plugin)
+    try:
+        yield
+    except KbpopError:
+        raise
+    except Exception as error:
+        raise PluginError(f"plugin '{plugin}' failed: {type(error).__name__}: {error}") from error
+
+
+def checked_mentions(analysis: Analysis, mentions: Iterable[Mention]) -> list[Mention]:
+    """The mentions, in order."""
+    tokens = analysis.tokens
+    mentions = list(mentions)
+    for mention in mentions:
+        if not isinstance(mention, Mention):
+            raise ValueError(f"{mention!r} is not a Mention")
+        if not (type(mention.start) is type(mention.end) is int):
+            raise ValueError(f"the offsets of {mention} are not of type int")
+        if not (0 <= mention.start < mention.end <= len(analysis.document.text) and tokens.covering(mention)):
+            raise ValueError(f"the span {mention.start}-{mention.end} covers no word of the text")
+        if tokens.sentence_at(mention.start) != tokens.sentence_at(mention.end - 1):
+            raise ValueError(f"the span {mention.start}-{mention.end} runs past the end of its sentence")
+    mentions.sort(key=lambda mention: mention.start)
+    for one, other in pairwise(mentions):
+        if one.overlaps(other):
+            raise ValueError(f"the spans {one.start}-{one.end} and {other.start}-{other.end} overlap")
+    return mentions
+
+
+def checked_entities(analysis: Analysis, entities: Iterable[Entity]) -> tuple[Entity, ...]:
+    entities = tuple(entities)
+    for entity in entities:
+        if not isinstance(entity, Entity):
+            raise ValueError(f"{entity!r} is not an Entity")
+        if not any(mention.kind == "name" for mention in entity.mentions):
+            raise ValueError(f"the entity '{entity.label}' has no name among its mentions")
+    checked_mentions(analysis, (mention for entity in entities for mention in entity.mentions))
+    return entities
+
+
+def checked_claims(analysis: Analysis, claims: Iterable[Claim], relations: Container[str]) -> list[Claim]:
+    claims = list(claims)
+    for claim in claims:
+        if not isinstance(claim, Claim):
+            raise ValueError(f"{claim!r} is not a Claim")
+        if claim.relation not in relations:
+            raise ValueError(f"<{claim.relation}> is not among its relations")
+        if not 0 <= claim.confidence <= 1:
+            raise ValueError(f"the confidence {claim.confidence} is not between 0 and 1")
+        for mention in claim.subject, claim.object:
+            if mention not in analysis.entity_number:
+                raise ValueError(f"{mention} belongs to no entity of the document")
+    return claims

@@ -1,0 +1,99 @@
+"""The choice of model, plugins and settings for a run. Light to import, and picklable."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from kbpop.model import Model
+from kbpop.plugin import KbpopError, Ontology, Relation, Trainable
+from kbpop.registry import ROLES, Registry, Role, Settings
+
+from .parser_model import chosen_model
+from .vocabulary import translations
+
+DEFAULT_THRESHOLD = 0.5
+DEFAULT_LINKER = "names"
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What is left out is the model's default. With no model, that is the bundled one."""
+
+    model: Path | None = None
+    ner: str | None = None
+    relations: tuple[str, ...] = ()
+    settings: Settings = field(default_factory=dict)
+    linker: str = DEFAULT_LINKER
+
+    def resolved(self, registry: Registry | None = None) -> "Setup":
+        """With the defaults filled in, once the plugins and their settings are known to be good."""
+        registry = registry or Registry()
+        model = Model.open(self.model)
+        setup = replace(
+            self, ner=self.ner or model.ner, relations=tuple(dict.fromkeys(self.relations or model.relations))
+        )
+        check_settings(setup.settings, registry)
+        for role, name in setup.plugins(registry):
+            if issubclass(registry.find(role, name), Trainable) and name not in model.parts:
+                raise KbpopError(
+                    f"the model has no weights for '{name}', only for: {', '.join(model.parts) or 'none'}. "
+                    "`kbpop train` makes them."
+                )
+        return setup
+
+    def plugins(self, registry: Registry) -> list[tuple[Role, str]]:
+        """Every plugin that a resolved setup runs: the chosen ones, then the automatic ones."""
+        chosen: list[tuple[Role, str]] = [("recogniser", self.ner or ""), ("linker", self.linker)]
+        chosen += [("extractor", name) for name in self.relations]
+        for role in ROLES[1:]:
+            chosen += [(role, name) for name, plugin in registry.classes(role).items() if plugin.automatic]
+        return list(dict.fromkeys(chosen))
+
+    def fingerprint(self, registry: Registry | None = None) -> str:
+        """Changes with anything in the setup that could change a document's claims."""
+        registry = registry or Registry()
+        setup = self.resolved(registry)
+        plugins = [
+            (name, registry.version(name), _with_files(setup.settings.get(name, {})))
+            for _, name in sorted(setup.plugins(registry))
+        ]
+        described = [Model.open(setup.model).name, chosen_model(), setup.ner, plugins]
+        return hashlib.sha256(json.dumps(described, sort_keys=True, default=str).encode()).hexdigest()[:16]
+
+    def unreachable(self, ontology: Ontology, registry: Registry | None = None) -> list[Relation]:
+        """The relations of an ontology that this setup never writes."""
+        registry = registry or Registry()
+        setup, model = self.resolved(registry), Model.open(self.model)
+        written: set[str] = set()
+        for role, name in setup.plugins(registry):
+            if role == "extractor" and name in model.learnt:
+                written.update(model.learnt[name])
+            elif role == "extractor":
+                written.update(registry.create(role, name, setup.settings.get(name)).relations)
+        targets = translations(model.ontology(), ontology)
+        reached = {iri for source in written for iri, _ in targets.get(source, ())}
+        return [relation for iri, relation in ontology.relations.items() if iri not in reached]
+
+
+def check_settings(settings: Settings, registry: Registry) -> None:
+    for name, values in settings.items():
+        role = next((role for role in ROLES if name in registry.classes(role)), None)
+        if role is None:
+            raise KbpopError(f"settings are given for '{name}', but `kbpop plugins` lists no such plugin.")
+        registry.create(role, name, values)
+
+
+def _with_files(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """The settings, with a digest of any file that one names, such as a word list."""
+
+    def described(value: Any) -> Any:
+        if isinstance(value, list | tuple):
+            return [described(item) for item in value]
+        if isinstance(value, str) and len(value) < 255 and Path(value).is_file():
+            return hashlib.sha256(Path(value).read_bytes()).hexdigest()
+        return value
+
+    return {key: described(value) for key, value in settings.items()}

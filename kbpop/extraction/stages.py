@@ -1,0 +1,66 @@
+"""The stages from parsed documents to claims. Training and ingesting share them."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from kbpop.plugin import (
+    Analysis,
+    Claim,
+    Extractor,
+    Knowledge,
+    Linker,
+    Mention,
+    Ontology,
+    Recogniser,
+)
+
+from .contracts import blaming, checked_claims, checked_entities, checked_mentions
+
+
+def recognise(batch: Sequence[Analysis], recognisers: Iterable[Recogniser], kb: Knowledge) -> list[Analysis]:
+    """Fill in the mentions. A later recogniser's mention stands only where it covers all that it touches."""
+    found: list[list[Mention]] = [[] for _ in batch]
+    for recogniser in recognisers:
+        with blaming(recogniser.name):
+            results = zip(batch, found, recogniser.recognise(batch, kb), strict=True)
+            found = [_widened(earlier, checked_mentions(a, own)) for a, earlier, own in results]
+    return [replace(a, mentions=tuple(mentions)) for a, mentions in zip(batch, found, strict=True)]
+
+
+def link(batch: Sequence[Analysis], linker: Linker, kb: Knowledge) -> list[Analysis]:
+    with blaming(linker.name):
+        results = zip(batch, linker.link(batch, kb), strict=True)
+        return [replace(a, entities=checked_entities(a, entities)) for a, entities in results]
+
+
+def extract(
+    batch: Sequence[Analysis], extractors: Iterable[Extractor], ontology: Ontology
+) -> list[Mapping[str, list[Claim]]]:
+    """Each document's raw claims, by extractor."""
+    claims: list[dict[str, list[Claim]]] = [{} for _ in batch]
+    for extractor in extractors:
+        with blaming(extractor.name):
+            relations = set(extractor.relations)
+            for analysis, own, found in zip(batch, claims, extractor.extract(batch, ontology), strict=True):
+                own[extractor.name] = checked_claims(analysis, found, relations)
+    return list(claims)
+
+
+def touching(mentions: Sequence[Mention], start: int, end: int) -> list[Mention]:
+    """Those of some ordered, disjoint mentions that overlap a stretch."""
+    first = last = bisect_right(mentions, start, key=lambda mention: mention.end)
+    while last < len(mentions) and mentions[last].start < end:
+        last += 1
+    return list(mentions[first:last])
+
+
+def _widened(earlier: list[Mention], later: list[Mention]) -> list[Mention]:
+    """So "March 1851" replaces the name "March", but "2004" leaves "2004 Olympics" alone."""
+    merged = set(earlier)
+    for mention in later:
+        touched = touching(earlier, mention.start, mention.end)
+        if all(mention.start <= other.start and other.end <= mention.end for other in touched):
+            merged.difference_update(touched)
+            merged.add(mention)
+    return sorted(merged, key=lambda mention: mention.start)

@@ -1,0 +1,178 @@
+"""From examples to a model folder: fit the plugins, then calibrate and score them on held-out documents."""
+
+import shutil
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from kbpop.extraction.contracts import blaming
+from kbpop.extraction.pipeline import Pipeline, load_plugins
+from kbpop.extraction.setup import DEFAULT_THRESHOLD, Setup, check_settings
+from kbpop.model import MANIFEST, Model, Scores, team
+from kbpop.plugin import Analysis, Example, Extractor, KbpopError, Knowledge, Trainable
+from kbpop.progress import SILENT, Progress
+from kbpop.registry import Registry, Settings, default_settings
+
+from .calibration import HeldOut, calibrate, uncalibrated
+from .completion import ProperNouns, complete
+from .distant import Supervisor
+from .parallel import batches
+from .scoring import Judge, Scorecard, never_complete
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What to train. With no `base`, the defaults are `smm` and `csk`."""
+
+    ner: str | None = None
+    relations: tuple[str, ...] = ()
+    settings: Settings = field(default_factory=dict)
+    base: Path | None = None
+    """A model to start from. Its other parts are carried over."""
+    keep: tuple[str, ...] = ()
+    """Parts of `base` to use as they are."""
+
+
+class Fitter:
+    """Fits a plan's plugins. The constructor checks the plan, so a mistake shows before any long work."""
+
+    def __init__(self, plan: Plan, kb: Knowledge, registry: Registry, progress: Progress = SILENT) -> None:
+        self._kb, self._registry, self._progress = kb, registry, progress
+        self._base = Model.open(plan.base) if plan.base else Model(Path())
+        for name in plan.keep:
+            if name not in self._base.parts:
+                raise KbpopError(
+                    f"'{name}' cannot be kept, since no base model has it. Name one with --base."
+                )
+        check_settings(plan.settings, registry)
+        relations = tuple(dict.fromkeys(plan.relations or self._base.relations))
+        self._setup = Setup(None, plan.ner or self._base.ner, relations, plan.settings)
+        self._plugins = load_plugins(self._setup, self._base, registry)
+        self._due: dict[str, Any] = {
+            plugin.name: plugin
+            for plugins in self._plugins.values()
+            for plugin in plugins
+            if isinstance(plugin, Trainable) and plugin.name not in plan.keep  # type: ignore[attr-defined]
+        }
+
+    def fit(self, examples: Sequence[Example], supervisor: Supervisor | None = None) -> list[Example]:
+        """Fit the recogniser, then the rest. Returns the examples as the extractors saw them."""
+        recogniser = self._plugins["recogniser"][0]
+        if not isinstance(recogniser, Extractor):
+            self._fit(recogniser, examples)
+        completed = self.complete(examples, supervisor)
+        for plugin in self._due.values():
+            if isinstance(plugin, Extractor) or plugin is not recogniser:
+                self._fit(plugin, completed)
+        return completed
+
+    def complete(self, examples: Sequence[Example], supervisor: Supervisor | None = None) -> list[Example]:
+        """The examples with all their entities, and the distant ones with their facts."""
+        recogniser, *others = self._plugins["recogniser"]
+        if isinstance(recogniser, Extractor) and recogniser.name in self._due:
+            recogniser = ProperNouns()
+        self._progress.stage("Finding entities", len(examples))
+        completed = []
+        for batch in batches(examples, lambda example: len(example.analysis.tokens), 10_000):
+            done = complete(batch, [recogniser, *others], self._plugins["linker"][0], self._kb)
+            completed += supervisor.label(done) if supervisor else done
+            self._progress.advance(len(batch))
+        return completed
+
+    def save(self, out: Path, held_out: Sequence[Example]) -> Model:
+        """Write the model. One that is already there is replaced only once the new one is whole."""
+        out.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=out.parent, prefix=f".{out.name}.") as staging:
+            model = self._assemble(Path(staging, "new"))
+            if out.exists():
+                out.rename(Path(staging, "old"))
+            model.folder.rename(out)
+        model = replace(model, folder=out.absolute())
+        return self._calibrated(model, held_out).save(self._kb.ontology) if held_out else model
+
+    def _fit(self, plugin: Any, examples: Sequence[Example]) -> None:
+        if plugin.name in self._due:
+            self._progress.stage(f"Training {plugin.name}")
+            with blaming(plugin.name):
+                plugin.fit(examples, self._kb)
+
+    def _assemble(self, folder: Path) -> Model:
+        base, setup = self._base, self._setup
+        carried = {name for name in base.parts if name not in self._due}
+        if carried and base.ontology().name != self._kb.ontology.name:
+            carried &= {name for _, name in setup.plugins(self._registry)}
+        folder.mkdir()
+        for name in carried:
+            shutil.copytree(base.folder / name, folder / name, copy_function=shutil.copyfile)
+        parts = {name: base.parts[name] for name in sorted(carried)}
+        learnt = {name: relations for name, relations in base.learnt.items() if name in carried}
+        for name, plugin in self._due.items():
+            (folder / name).mkdir()
+            with blaming(name):
+                plugin.save(folder / name)
+            parts[name] = {key: getattr(plugin, key) for key in default_settings(type(plugin))}
+            if isinstance(plugin, Extractor):
+                learnt[name] = sorted(plugin.relations)
+        standing = [key for key in base.calibrations if carried.issuperset(key.split("+"))]
+        calibrations = {name: uncalibrated([name]) for name in learnt} | {
+            k: base.calibrations[k] for k in standing
+        }
+        scores = {key: base.held_out_scores[key] for key in standing if key in base.held_out_scores}
+        model = Model(folder, "", setup.ner or "", setup.relations, parts, learnt, calibrations, scores)
+        return model.save(self._kb.ontology)
+
+    def _calibrated(self, model: Model, held_out: Sequence[Example]) -> Model:
+        """Calibrate the extractors together, and each alone unless that was done before."""
+        pipeline = Pipeline(Setup(model.folder), self._kb, self._registry)
+        lenient = never_complete(held_out)
+        self._progress.stage("Calibrating", len(held_out))
+        documents = []
+        for batch in batches(held_out, lambda example: len(example.analysis.tokens), 3_000):
+            found = pipeline.find_entities([Analysis(e.analysis.document, e.analysis.tokens) for e in batch])
+            judges = [Judge(example, pipeline.ontology, lenient) for example in batch]
+            documents += map(HeldOut, judges, found, pipeline.votes(found))
+            self._progress.advance(len(batch))
+
+        trained = [name for name in model.relations if name in model.learnt]
+        teams = [[name] for name in trained if name not in model.held_out_scores and len(trained) > 1]
+        for members in filter(None, [*teams, trained]):
+            key = team(members)
+            weights = calibrate(documents, members, pipeline.ontology)
+            pipeline.model = replace(
+                model, calibrations={key: weights} | {m: {} for m in members if m != key}
+            )
+            model = replace(
+                model,
+                calibrations={**model.calibrations, key: weights},
+                held_out_scores={**model.held_out_scores, key: _scores(pipeline, documents, members)},
+            )
+        return model
+
+
+def check_destination(out: Path) -> None:
+    if out.exists() and not (out / MANIFEST).is_file() and (out.is_file() or any(out.iterdir())):
+        raise KbpopError(f"{out}: it holds something other than a model. Give --out a new or empty folder.")
+    if (out / MANIFEST).is_file():
+        model = Model.open(out)
+        strangers = [p.name for p in out.iterdir() if p.suffix != ".json" and p.name not in model.parts]
+        if strangers:
+            raise KbpopError(f"{out}: replacing this model would delete {strangers[0]}. Move that first.")
+
+
+def _scores(pipeline: Pipeline, documents: Sequence[HeldOut], members: list[str]) -> Scores:
+    card = Scorecard()
+    for judge, analysis, votes in documents:
+        own = {fact: {name: cast[name] for name in members if name in cast} for fact, cast in votes.items()}
+        card.add(judge, pipeline.judge(analysis, {fact: cast for fact, cast in own.items() if cast}))
+    return {
+        relation: {
+            "precision": round(c.precision, 1),
+            "recall": round(c.recall, 1),
+            "f1": round(c.f1, 1),
+            "n": c.n,
+        }
+        for relation, c in card.by_relation(DEFAULT_THRESHOLD).items()
+        if c.n
+    }

@@ -1,0 +1,164 @@
+"""Reading labelled documents: one JSON object a line, as docs/training.md describes."""
+
+import json
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import smart_open
+
+from kbpop.plugin import (
+    UNTYPED,
+    Analysis,
+    Document,
+    Entity,
+    Example,
+    Fact,
+    KbpopError,
+    Mention,
+    Ontology,
+    Span,
+)
+from kbpop.progress import SILENT, Progress
+
+from .parses import parse_cached
+
+Record = Mapping[str, Any]
+Meanings = Mapping[str, list[tuple[str, bool]]]
+"""For a relation's name in a file, the ontology's relations that it stands for, and whether reversed."""
+
+PRONOUNS = frozenset(
+    "he him his she her hers it its they them their i me my we us our you your who whom whose which".split()
+)
+
+
+def read_labelled(path: Path, ontology: Ontology, progress: Progress = SILENT) -> list[Example]:
+    """The file's documents, with their entities as labelled. Untyped entities mean partial marking."""
+    records = read_records(path)
+    parsed = parse_cached(
+        [Document(r["text"], title=r.get("title", ""), record=r["id"]) for r in records], progress
+    )
+    named = {name: [(r.iri, False)] for r in ontology.relations.values() for name in (r.iri, r.name)}
+    known = {**_by_equivalence(ontology), **named}
+    used = {iri for r in records for fact in r["facts"] for iri, _ in known.get(fact["relation"], ())}
+    # The original labels supply only the relations that `facts` has no word for.
+    further = {name: [m for m in meanings if m[0] not in used] for name, meanings in known.items()}
+    used |= {iri for r in records for _, name, _ in r["source_facts"] for iri, _ in further.get(name, ())}
+    scope = frozenset(used)
+    return [_example(a, r, known, further, scope, ontology) for a, r in zip(parsed, records, strict=True)]
+
+
+def read_records(path: Path) -> list[Record]:
+    records = []
+    number = 0
+    try:
+        with smart_open.open(path, encoding="utf-8-sig") as lines:
+            for number, line in enumerate(lines, 1):
+                if line.strip():
+                    record = {"id": number, "facts": [], "source_facts": [], **json.loads(line)}
+                    records.append(_checked(record | {"id": str(record["id"])}))
+    except KeyError as error:
+        raise KbpopError(f"{path}, line {number}: the field {error} is missing.") from error
+    except (ValueError, TypeError, EOFError, OSError) as error:
+        raise KbpopError(f"{path}{f', line {number}' if number else ''}: {error}") from error
+    return records
+
+
+def _checked(record: Record) -> Record:
+    if not isinstance(record["text"], str):
+        raise ValueError("'text' is not a string")
+    for start, end in (span for entity in record["entities"] for span in entity["mentions"]):
+        if not (0 <= start < end <= len(record["text"])):
+            raise ValueError(f"the mention {start}-{end} lies outside the text")
+    ids = {entity["id"] for entity in record["entities"]}
+    triples = [(f["subject"], f["relation"], f["object"]) for f in record["facts"]] + record["source_facts"]
+    for subject, relation, object_ in triples:
+        if not {subject, object_} <= ids:
+            raise ValueError(f"a {relation} fact names an entity that is not listed")
+    return record
+
+
+def _by_equivalence(ontology: Ontology) -> Meanings:
+    meanings: dict[str, list[tuple[str, bool]]] = {}
+    for relation in ontology.relations.values():
+        for iris, reverse in (relation.equivalents, False), (relation.inverses, True):
+            for iri in sorted(iris):
+                meanings.setdefault(iri.replace("#", "/").rpartition("/")[2], []).append(
+                    (relation.iri, reverse)
+                )
+    return meanings
+
+
+def _example(
+    parsed: Analysis,
+    record: Record,
+    known: Meanings,
+    further: Meanings,
+    scope: frozenset[str],
+    ontology: Ontology,
+) -> Example:
+    entities = _entities(parsed, record["entities"])
+    number = {id_: n for n, id_ in enumerate(entities)}
+
+    def facts(triples: Iterable[tuple[str, str, str]], meanings: Meanings) -> frozenset[Fact]:
+        found = set()
+        for subject, name, object_ in triples:
+            if subject in number and object_ in number and subject != object_:
+                for iri, reverse in meanings.get(name, ()):
+                    if not reverse or ontology.relations[iri].symmetric:
+                        found.add(Fact(number[subject], iri, number[object_]))
+                    if reverse or ontology.relations[iri].symmetric:
+                        found.add(Fact(number[object_], iri, number[subject]))
+        return frozenset(found)
+
+    def listed(optional: bool) -> list[tuple[str, str, str]]:
+        own = (f for f in record["facts"] if bool(f.get("optional")) == optional)
+        return [(f["subject"], f["relation"], f["object"]) for f in own]
+
+    stated = facts(listed(False), known) | facts(record["source_facts"], further)
+    complete = [m for name in record.get("complete", ()) for m in known.get(name, ())]
+    complete += [m for name in record.get("source_complete", ()) for m in further.get(name, ())]
+    mentions = sorted(
+        (m for e in entities.values() for m in e.mentions if m.kind == "name"), key=lambda m: m.start
+    )
+    fully_marked = any(entity.type for entity in entities.values()) or (
+        not entities and not record.get("source_complete")
+    )
+    return Example(
+        Analysis(parsed.document, parsed.tokens, tuple(mentions), tuple(entities.values())),
+        facts=stated,
+        unsure=facts(listed(True), known) - stated,
+        scope=scope,
+        complete=frozenset(iri for iri, _ in complete),
+        unmarked=() if fully_marked else gaps(mentions, len(parsed.document.text)),
+    )
+
+
+def _entities(parsed: Analysis, listed: Iterable[Record]) -> dict[str, Entity]:
+    """By id. A mention is dropped if it overlaps an earlier one, and cut at the end of its sentence."""
+    tokens = parsed.tokens
+    taken = bytearray(len(parsed.document.text))
+    entities = {}
+    for entity in listed:
+        type_ = entity.get("type") or UNTYPED
+        mentions = []
+        for start, end in sorted(entity["mentions"]):
+            if any(taken[start:end]) or not tokens.covering(Span(start, end)):
+                continue
+            end = min(end, tokens.span(tokens.sentences[tokens.sentence_at(start)]).end)
+            taken[start:end] = b"\1" * (end - start)
+            text = parsed.document.text[start:end]
+            pronoun = text.lower() in PRONOUNS and text[1:] == text[1:].lower()
+            mentions.append(Mention(start, end, type_, "pronoun" if pronoun else "name"))
+        if names := [parsed.text(m) for m in mentions if m.kind == "name"]:
+            entities[entity["id"]] = Entity(max(names, key=len), type_, tuple(mentions))
+        elif mentions:  # a pronoun with nothing to stand for is the only name that its entity has
+            alone = tuple(Mention(m.start, m.end, type_) for m in mentions)
+            entities[entity["id"]] = Entity(parsed.text(alone[0]), type_, alone, local=True)
+    return entities
+
+
+def gaps(spans: Iterable[Span], length: int) -> tuple[Span, ...]:
+    """What some ordered spans leave uncovered."""
+    edges = [0, *(edge for span in spans for edge in (span.start, span.end)), length]
+    return tuple(Span(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if start < end)
