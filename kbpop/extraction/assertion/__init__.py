@@ -7,7 +7,7 @@ from kbpop.plugin import Analysis, Claim, Mention, Relation
 
 from .cues import FALLING_SHORT
 from .scope import Statement
-from .sentence import Sentence
+from .sentence import Sentence, has_cue
 
 _MENTIONS_TRIED = 4
 _PLAIN_WORDS = frozenset({"has", "was", "the", "for", "from", "with", "date", "place"})
@@ -18,18 +18,23 @@ def is_asserted(analysis: Analysis, claim: Claim, relation: Relation) -> bool:
 
     A cue that is part of the relation's own name ("plans to buy", "rejected") does not count.
     """
-    tokens = analysis.tokens
-    label = re.findall(r"[A-Z]?[a-z]{3,}", f"{relation.label} {relation.name}")
-    stems = frozenset(word.lower()[:5] for word in label if word.lower() not in _PLAIN_WORDS)
     first, last = sorted((claim.subject, claim.object), key=lambda mention: mention.start)
+    numbers = {mention: analysis.tokens.sentence_at(mention.start) for mention in (first, last)}
+    if not any(has_cue(analysis.tokens, number) for number in set(numbers.values())):
+        return True
+    stems = _stems(relation)
     for anchor, other in ((last, first), (first, last)):
-        number = tokens.sentence_at(anchor.start)
-        if others := _alongside(analysis, other, number):
-            sentence = Sentence(analysis, number, stems)
-            pairs = product(_alongside(analysis, anchor, number), others)
+        if others := _alongside(analysis, other, numbers[anchor]):
+            sentence = Sentence(analysis, numbers[anchor], stems)
+            pairs = product(_alongside(analysis, anchor, numbers[anchor]), others)
             return _any_asserted(sentence, [Statement(sentence, *pair) for pair in pairs], anchor, stems)
-    sentence = Sentence(analysis, tokens.sentence_at(claim.object.start), stems)
+    sentence = Sentence(analysis, numbers[claim.object], stems)
     return not Statement(sentence, claim.object, None).is_doubted()
+
+
+def _stems(relation: Relation) -> frozenset[str]:
+    words = {word.lower() for word in re.findall(r"[A-Z]?[a-z]{3,}", f"{relation.label} {relation.name}")}
+    return frozenset(word[:5] for word in words - _PLAIN_WORDS)
 
 
 def _alongside(analysis: Analysis, mention: Mention, sentence: int) -> list[Mention]:
@@ -39,7 +44,9 @@ def _alongside(analysis: Analysis, mention: Mention, sentence: int) -> list[Ment
     return sorted(same, key=lambda m: abs(m.start - mention.start))[:_MENTIONS_TRIED]
 
 
-def _any_asserted(sentence: Sentence, statements: list[Statement], anchor: Mention, stems: frozenset[str]) -> bool:
+def _any_asserted(
+    sentence: Sentence, statements: list[Statement], anchor: Mention, stems: frozenset[str]
+) -> bool:
     """The statements that name the relation decide: "met Bo, but never married him". Failing those, the
     claim's own does, from the mention nearest to its anchor: "may have left her husband Bo"."""
     naming = [s for s in statements if any(sentence.names_relation(token) for token in s.path)]

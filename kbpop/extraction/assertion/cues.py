@@ -7,6 +7,10 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+def _nouns(text: str) -> frozenset[str]:
+    return frozenset(form for word in text.split() for form in (word, re.sub("y$", "ie", word) + "s"))
+
+
 def _inflected(text: str) -> frozenset[str]:
     """Words with their regular endings. Some of the forms are no words, which does no harm."""
     return frozenset(
@@ -19,7 +23,7 @@ def _inflected(text: str) -> frozenset[str]:
 
 NEGATORS = _words("not n't never neither nor cannot")
 NOBODY = _words("no none nobody nothing neither")
-NOT_NEGATING = _words("only just merely simply long far least surprisingly")
+NOT_NEGATING = _words("only just merely simply long far very least surprisingly")
 """After "not"."""
 EXCLUDING = _words("not nor neither without except unlike")
 EXCLUDING_PAIRS = frozenset({("rather", "than"), ("instead", "of"), ("other", "than"), ("opposed", "to")})
@@ -38,7 +42,7 @@ SUPPOSING = _words("suppose supposing imagine assume assuming provided providing
 DOUBTING = _inflected("""
     accuse advise agree aim allege anticipate appear arrange ask aspire assume attempt beg believe choose claim
     commit consider contemplate decide demand desire discuss dispute doubt dream encourage expect explore fear
-    forecast guess hesitate hint hope hypothesise hypothesize imagine imply insinuate intend invite look mean
+    forecast guess hesitate hint hope hypothesise hypothesize imagine imply insinuate intend invite link look mean
     need neglect negotiate offer plan pledge plot predict prefer prepare presume pretend promise propose
     purport question reckon recommend refute request repute rumor rumour schedule seek seem slate speculate
     strive struggle suggest suppose surmise suspect think threaten tip try urge volunteer vow wait want weigh
@@ -46,34 +50,44 @@ DOUBTING = _inflected("""
 """Verbs, and a few adjectives, that leave open whether their clause or event is real."""
 THWARTING = _inflected("""
     abandon avoid ban bar block cancel debunk deny dismiss disprove drop fail forbid halt oppose postpone prevent
-    prohibit rule scrap shelve stall veto withdraw""") | _words("forbade forbidden withdrew withdrawn collapsed fell")
-REFUSING = _inflected("decline refuse reject bid audition")
+    prohibit rule scrap shelve stall veto withdraw""") | _words(
+    "forbade forbidden withdrew withdrawn collapsed fell"
+)
+REFUSING = _inflected("decline refuse reject bid audition apply") | {"offered"}
 """These undo a plain object too: "declined the prize"."""
-FACTIVE = _inflected("know realise realize regret forget remember recall note mention notice") | _words(
-    "knew known forgot forgotten"
+UNDOING = frozenset(
+    {("turned", "down"), ("turns", "down"), ("called", "off"), ("calls", "off"), ("pulled", "out")}
 )
+"""Verbs with their particles."""
+FACTIVE = _inflected(
+    "know learn discover realise realize regret forget remember recall note mention notice"
+) | _words("knew known forgot forgotten")
 """Their clause is true even when they are negated."""
-SAYING = _inflected("say report tell state write hold understand have go") | _words("said told wrote held understood has")
-HAPPENING = _inflected("happen occur close complete finalise finalize materialise materialize proceed approve") | _words(
-    "go went take took"
+CARRYING_ON = _inflected("continue leave quit remain resign retire stay step")
+"""Whoever will, may or will not do this is there already."""
+SAYING = _inflected("say report tell state write hold understand have go") | _words(
+    "said told wrote held understood has"
 )
+HAPPENING = _inflected(
+    "happen occur close complete finalise finalize materialise materialize proceed approve"
+) | _words("go went take took")
 
 DOUBTFUL = _words("""
     conceivable doubtful false hoax implausible impossible improbable incorrect lie likely misconception myth
     plausible possible probable uncertain unclear unconfirmed unfounded unknown unlikely unproven untrue wrong""")
 """As in "it is false that"."""
-HEARSAY = _inflected("allegation folklore gossip legend myth rumor rumour speculation tabloid") | _words(
+HEARSAY = _nouns("allegation folklore gossip legend myth rumor rumour speculation tabloid") | _words(
     "some sources unconfirmed unverified tradition"
 )
-NOTIONS = _inflected("""
+NOTIONS = _nouns("""
     assertion assumption belief chance claim hypothesis idea notion possibility prospect report story suggestion
     theory""")
 """Nouns whose clause is not asserted."""
-INTENTIONS = _inflected("""
-    allegation ambition application attempt bid candidacy hope intention negotiation offer plan proposal refusal
+INTENTIONS = _nouns("""
+    allegation ambition attempt bid candidacy hope intention negotiation offer plan proposal refusal
     rumor rumour speculation""") | _words("talks")
 """Nouns through which no relation is asserted."""
-EVENTS = _inflected("""
+EVENTS = _nouns("""
     acquisition affair appointment buyout deal election investment marriage membership merger move nomination
     ownership purchase relocation sale signing takeover transfer wedding""")
 SUPPOSED = _words("""
@@ -84,18 +98,49 @@ UNDONE = _words("""
     intended pending planned proposed unsuccessful upcoming""")
 """Of an event."""
 
-BACKGROUND = _words("after although because before besides despite during following like since though upon while")
+BACKGROUND = _words(
+    "after although because before besides despite during following like since though upon while"
+)
 """Prepositions whose phrase is taken for granted."""
-CLAUSE_BREAKS = _words(", ; : ( ) - -- – — and but who whom whose which where when while after before although because")
+CERTAIN = frozenset(
+    {("no", "doubt"), ("no", "secret"), ("no", "question"), ("no", "surprise"), ("no", "wonder")}
+)
+CLAUSE_BREAKS = _words(
+    ", ; : ( ) - -- – — and but who whom whose which where when while after before although because"
+)
 
 FALLING_SHORT = {
     "marri spous": _words("engaged engagement betrothed fiance fiancé fiancee fiancée proposed"),
-    "won win award prize": _words("nominated nominee nomination nominations shortlisted longlisted finalist"),
+    "won win award prize": _words(
+        "nominated nominee nomination nominations shortlisted longlisted finalist lost missed"
+    ),
     "leade head": _words("candidate nominee"),
-    "gradu": _words("applied dropped expelled"),
+    "gradu": _words("dropped expelled"),
 }
 """For the stems of a relation's label, the words that say it was not reached."""
+LOOKING_AHEAD = _words("is are was were going deal agreement option right approval")
+"""Before "to"."""
 RETRACTION = re.compile(
     r"\b(?:which|but (?:this|that|it)|(?:a|the|this) (?:claim|report|story)(?: that| which)?) "
     r"(?:is|was|proved|turned out)(?: later| to be)* (?:false|untrue|not true|wrong|denied|disproved|a myth)\b"
 )
+
+ANY = _words(
+    "? ?! or rather instead other opposed next down off out event said reported understood disproved"
+).union(
+    *(
+        NEGATORS,
+        NOBODY,
+        EXCLUDING,
+        MODALS,
+        HEDGES,
+        ALMOST,
+        CONDITIONS,
+        SUPPOSING,
+        DOUBTING,
+        THWARTING,
+        REFUSING,
+    ),
+    *(DOUBTFUL, HEARSAY, NOTIONS, INTENTIONS, SUPPOSED, UNDONE, *FALLING_SHORT.values()),
+)
+"""Every cue, but those that only a bare verb can follow."""

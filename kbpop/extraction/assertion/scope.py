@@ -1,7 +1,4 @@
-"""Which cues have scope over the words that join two mentions.
-
-The dependency path decides. The parser errs, so cues in the same run of words count whatever it says.
-"""
+"""Which cues have scope over the dependency path that joins two mentions."""
 
 from itertools import pairwise
 
@@ -9,6 +6,7 @@ from kbpop.plugin import Mention
 
 from . import cues
 from .sentence import AUXILIARIES, SUBJECTS, Sentence
+from .word_order import is_doubted_in_passing
 
 _COMPLEMENTS = ("xcomp", "ccomp", "pcomp", "csubj", "csubjpass")
 
@@ -19,7 +17,7 @@ class Statement:
     def __init__(self, sentence: Sentence, one: Mention, other: Mention | None) -> None:
         self.sentence, self.tokens = sentence, sentence.tokens
         self.mentions = (one, other) if other else (one,)
-        lines = [self.tokens.ancestors(self.tokens.head(mention)) for mention in self.mentions]
+        lines = [self.tokens.ancestors(sentence.head(mention)) for mention in self.mentions]
         self.first, self.last = min(line[0] for line in lines), max(line[0] for line in lines)
         if other:
             self.top = next(token for token in lines[0] if token in lines[1])
@@ -29,7 +27,9 @@ class Statement:
         self.path = [token for arm in self.arms for token in arm]
 
     def is_doubted(self) -> bool:
-        return self._by_syntax() or self._by_word_order()
+        return self._by_syntax() or is_doubted_in_passing(
+            self.sentence, self.first, self.last, self.sentence.is_clause(self.top)
+        )
 
     def _by_syntax(self) -> bool:
         sentence, top = self.sentence, self.top
@@ -38,7 +38,8 @@ class Statement:
         reaches_top = True
         for arm in self.arms:
             for n, (child, parent) in enumerate(pairwise(arm)):
-                if self._in_phrase(child):
+                excluded = sentence.is_excluded(child, arm[0]) and not (n and sentence.is_cleft(child))
+                if excluded or sentence.is_alternative(child) or self._in_phrase(child):
                     return True
                 if self._is_background(child):
                     reaches_top = False
@@ -49,16 +50,20 @@ class Statement:
             return True
         if sentence.is_clause(top):
             return self._from_above(top)
+        if self.tokens.deps[top] == "pobj" and sentence.has(top, ("and",)):  # "a merger of A and B"
+            top = self.tokens.heads[self.tokens.heads[top]]
         return sentence.word(top) in cues.EVENTS and self._event_is_unreal(top)
 
     def _in_phrase(self, token: int, between: bool = True) -> bool:
         """Whether a cue stands on a word of the path."""
         sentence = self.sentence
         word = sentence.word(token)
-        if between and (sentence.is_excluded(token) or sentence.is_alternative(token)):
-            return True
         if sentence.is_clause(token):
-            return sentence.is_qualified(token, self.last) or sentence.is_framed(token) or self._is_awaited(token)
+            return (
+                sentence.is_qualified(token, self.last)
+                or sentence.is_framed(token)
+                or self._is_awaited(token)
+            )
         modifiers = {sentence.word(child) for child in sentence.children(token, "amod", "compound", "advmod")}
         return (
             (word in cues.INTENTIONS and self.tokens.deps[token] not in ("attr", "appos"))
@@ -87,10 +92,14 @@ class Statement:
                 tokens.tags[parent] == "VBN" and not sentence.children(parent, "neg")
             )
             return not shares_auxiliary and not sentence.has(parent, ("or", "nor"))
+        if sentence.word(parent) in cues.CARRYING_ON and dep in ("dobj", "xcomp", "attr", "prep"):
+            return dep != "prep" or sentence.word(token) in ("as", "from")
         if dep == "advcl":
             return not sentence.is_infinitive(token)
         if dep in ("ccomp", "xcomp"):
-            return sentence.word(parent) in cues.FACTIVE and not (dep == "xcomp" and sentence.is_infinitive(token))
+            return sentence.word(parent) in cues.FACTIVE and not (
+                dep == "xcomp" and sentence.is_infinitive(token)
+            )
         return dep == "parataxis" or (dep == "prep" and sentence.word(token) in cues.BACKGROUND)
 
     def _governs(self, token: int, below: list[int]) -> bool:
@@ -105,16 +114,18 @@ class Statement:
             clausal = len(below) > 1 and tokens.deps[below[-2]] == "pcomp"
             clausal = clausal and sentence.word(child) in ("of", "from", "to", "on", "about", "against")
         else:
-            clausal = dep in _COMPLEMENTS or (dep in ("acl", "relcl", "advcl") and (infinitive or sentence.has(child, ("that",))))
-        if word in cues.REFUSING and (clausal or dep == "dobj" or sentence.word(child) == "for"):
-            return True
-        if word in ("turned", "turns") and sentence.has(token, ("down",)):
+            clausal = dep in _COMPLEMENTS or (
+                dep in ("acl", "relcl", "advcl") and (infinitive or sentence.has(child, ("that",)))
+            )
+        if sentence.refuses(token) and (
+            clausal or dep == "dobj" or sentence.word(child) in ("for", "to", "of")
+        ):
             return True
         if clausal:
             return (
                 word in cues.DOUBTING
                 or word in cues.THWARTING
-                or word in cues.NOTIONS
+                or (word in cues.NOTIONS and tokens.tags[token].startswith("NN"))
                 or word in cues.INTENTIONS
                 or word in cues.DOUBTFUL
                 or any(sentence.word(c) in cues.DOUBTFUL for c in sentence.children(token, "acomp", "attr"))
@@ -128,9 +139,11 @@ class Statement:
         """ "is to buy", "is going to buy", "is keen to buy", "a deal to buy"."""
         sentence = self.sentence
         word = sentence.word(verb)
-        if word in ("is", "are", "was", "were"):
-            return all(sentence.word(c) in cues.DOUBTING for c in sentence.children(verb, "attr", "acomp", "prep"))
-        return word in ("going", "deal", "agreement", "option", "right", "approval") and sentence.word(verb + 1) == "to"
+        if word in cues.LOOKING_AHEAD and sentence.word(verb + 1) == "to":
+            return True
+        return any(
+            sentence.word(child) in cues.DOUBTING for child in sentence.children(verb, "acomp", "prep")
+        )
 
     def _from_above(self, token: int) -> bool:
         """Whether a clause is embedded in, or is itself, one that does not assert it."""
@@ -141,52 +154,38 @@ class Statement:
                     return False
                 if sentence.is_framed(parent):
                     return True
+            elif tuple(sentence.words(parent - 1, parent + 1)) in cues.CERTAIN:
+                return False
             elif self._governs(parent, [token]):
                 return True
-            elif tokens.deps[token] in ("relcl", "appos") or (tokens.deps[token] == "acl" and not sentence.children(token, "mark")):
-                return sentence.is_excluded(parent)
-            elif token < parent and tokens.deps[token] == "ccomp" and sentence.word(parent) not in cues.SAYING:
+            elif tokens.deps[token] in ("relcl", "appos") or (
+                tokens.deps[token] == "acl" and not sentence.children(token, "mark")
+            ):
+                return sentence.is_excluded(parent, parent)
+            elif (
+                token < parent and tokens.deps[token] == "ccomp" and sentence.word(parent) not in cues.SAYING
+            ):
                 return False  # the parser's way of joining two main clauses
-            elif self._in_phrase(parent):
+            elif self._in_phrase(parent) or sentence.is_excluded(parent, parent):
                 return True
             token = parent
         return sentence.is_command(token)
 
     def _event_is_unreal(self, noun: int) -> bool:
-        """ "Plans for A's takeover of B", "A's takeover of B never happened"."""
+        """ "Plans for A's takeover of B", "A's takeover of B never happened", "a merger would"."""
         tokens, sentence = self.tokens, self.sentence
+        if self._in_phrase(noun):
+            return True
         for token in tokens.ancestors(noun)[1:4]:
             word = sentence.word(token)
-            if word in cues.INTENTIONS or word in cues.THWARTING or word in cues.DOUBTING or word in cues.REFUSING:
+            if (
+                word in cues.INTENTIONS
+                or word in cues.THWARTING
+                or word in cues.DOUBTING
+                or sentence.refuses(token)
+            ):
                 return True
             if sentence.is_clause(token):
-                return word in cues.HAPPENING and (sentence.is_qualified(token, token) or sentence.is_framed(token))
+                at_stake = word in cues.HAPPENING or sentence.has(noun, ("a", "an", "any"))
+                return at_stake and (sentence.is_qualified(token, token) or sentence.is_framed(token))
         return False
-
-    def _by_word_order(self) -> bool:
-        sentence, tokens = self.sentence, self.tokens
-        start = self.last
-        while start > sentence.range.start and sentence.word(start - 1) not in cues.CLAUSE_BREAKS:
-            start -= 1
-        between = range(max(start, self.first + 1), self.last)
-        if len(self.arms) == 1:
-            return sentence.is_question(self.last)
-        for token in between:
-            word = sentence.word(token)
-            if sentence.negates(token, self.last) or sentence.is_modal(token) or word in cues.HEDGES:
-                return not any(sentence.word(t) in cues.FACTIVE for t in range(token, self.last))
-            if word in cues.DOUBTING and sentence.word(token + 1) == "to" and tokens.tags[token + 2] == "VB":
-                return True
-        if start > self.first and not sentence.is_clause(self.top):
-            return False  # an aside
-        if not sentence.is_clause(self.top) and not any(tokens.tags[t].startswith("VB") for t in between):
-            opens_question = sentence.word(start) in ("is", "was", "are", "were") and sentence.is_question(self.last)
-            return opens_question and self.last + 4 >= sentence.range.stop
-        opening = sentence.words(start, self.first)
-        return (
-            sentence.is_question(self.last)
-            or not cues.CONDITIONS.isdisjoint(opening)
-            or any(word in cues.SUPPOSING for word in opening[:1] if start == sentence.range.start)
-            or any(b == "that" and (a in cues.DOUBTING or a in cues.NOTIONS or a in cues.DOUBTFUL) for a, b in pairwise(opening))
-            or bool(cues.RETRACTION.search(" ".join(sentence.words(self.last, sentence.range.stop))))
-        )

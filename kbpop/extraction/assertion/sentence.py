@@ -1,13 +1,23 @@
 """One parsed sentence, and the cues that hang on each of its words."""
 
+import re
 from collections.abc import Collection
+from itertools import pairwise
 
-from kbpop.plugin import Analysis
+from kbpop.plugin import Analysis, Mention, Tokens
 
 from . import cues
 
 SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass", "expl")
 AUXILIARIES = ("aux", "auxpass")
+_PAST_YEAR = re.compile(r"1\d{3}|20[01]\d")
+
+
+def has_cue(tokens: Tokens, number: int) -> bool:
+    """A quick look, which clears most sentences."""
+    start, stop = tokens.bounds[number : number + 2]
+    words = [word.lower() for word in tokens.words[start:stop]]
+    return "VB" in tokens.tags[start:stop] or words[0] in ("had", "were") or not cues.ANY.isdisjoint(words)
 
 
 class Sentence:
@@ -15,19 +25,25 @@ class Sentence:
         self.tokens = tokens = analysis.tokens
         self.range = tokens.sentences[number]
         self._stems = stems
-        self._analysis = analysis
         self._named = {
             token: analysis.entity_number[mention]
             for mention in analysis.by_sentence[number]
-            if mention.kind == "name" and mention.value is None
+            if mention.kind == "name"
             for token in tokens.covering(mention)
         }
+        self._words = {token: self._cue(token) for token in self.range}
 
     def word(self, token: int) -> str:
         """In lower case. Empty where it can be no cue: in a name ("Never Let Me Go"), or the relation's."""
-        if token in self._named or token not in self.range or self.names_relation(token):
+        return self._words.get(token, "")
+
+    def _cue(self, token: int) -> str:
+        if token in self._named or self.names_relation(token):
             return ""
         word = self.tokens.words[token]
+        if word == "?":  # part of a title, if the sentence runs on
+            after = "".join(self.tokens.words[token + 1 : min(token + 2, self.range.stop)])
+            return "" if token - 1 in self._named and (after in (".", ",", "(") or after.islower()) else word
         return "" if word in ("May", "Will") and token > self.range.start else word.lower()
 
     def words(self, start: int, stop: int) -> list[str]:
@@ -35,7 +51,9 @@ class Sentence:
 
     def names_relation(self, token: int) -> bool:
         word = self.tokens.words[token].lower()
-        return token not in self._named and (word[:5] in self._stems or word.replace("y", "i")[:5] in self._stems)
+        return token not in self._named and (
+            word[:5] in self._stems or word.replace("y", "i")[:5] in self._stems
+        )
 
     def children(self, token: int, *deps: str) -> list[int]:
         return [child for child in self.tokens.children[token] if self.tokens.deps[child] in deps]
@@ -68,6 +86,15 @@ class Sentence:
                 break
         return True
 
+    def refuses(self, verb: int) -> bool:
+        word = self.word(verb)
+        if word == "offered":
+            return bool(self.children(verb, "auxpass"))
+        particles = (verb + 1, *self.children(verb, "prt"))
+        return word in cues.REFUSING or any(
+            (word, self.word(particle)) in cues.UNDOING for particle in particles
+        )
+
     def is_modal(self, token: int) -> bool:
         """Whether a token is a modal verb, other than in "would later marry" and "can be found in"."""
         word = self.word(token)
@@ -76,32 +103,58 @@ class Sentence:
         ahead = self.words(token + 1, token + 4)
         if word == "can":
             return ahead[0] != "be" and ahead[1] != "be"
-        if word != "would" or "have" in ahead or not cues.CONDITIONS.isdisjoint(self.words(self.range.start, self.range.stop)):
+        if (
+            word != "would"
+            or "have" in ahead
+            or not cues.CONDITIONS.isdisjoint(self.words(self.range.start, self.range.stop))
+        ):
             return True
         verb = self.tokens.heads[token]
         if self.tokens.deps[verb] == "ccomp" and self.tokens.heads[verb] < verb:
             return True
-        return not (ahead[:2] == ["go", "on"] or not cues.RECOUNTING.isdisjoint(ahead) or self.has(verb, cues.RECOUNTING))
+        dated = any(map(_PAST_YEAR.fullmatch, self.tokens.words[self.range.start : self.range.stop]))
+        recounts = not cues.RECOUNTING.isdisjoint(ahead) or self.has(verb, cues.RECOUNTING)
+        return not (dated or recounts or ahead[:2] == ["go", "on"])
 
-    def is_excluded(self, token: int) -> bool:
+    def is_excluded(self, token: int, reach: int) -> bool:
         """Whether a phrase is ruled out: "not in Lima", "rather than Yale", "no office"."""
-        tags = self.tokens.tags
-        before = token - 1
-        while before > self.range.start and self.tokens.heads[before] >= before and self.tokens.heads[before] <= token and not self.word(before) in cues.EXCLUDING and tags[before] not in ("IN", ",", "CC") and not tags[before].startswith("VB"):
-            before -= 1
-        if self.word(before) in cues.EXCLUDING:
-            return self.word(before) != "not" or self.negates(before, token)
-        pair = (self.word(before - 1), self.word(before))
-        return pair in cues.EXCLUDING_PAIRS or any(self.word(c) in cues.NOBODY for c in self.children(token, "det", "preconj"))
+        if any(self.word(t) in cues.NOBODY for t in (token, *self.children(token, "det", "preconj"))):
+            return True
+        before = min([token, *self.children(token, "det", "compound", "amod", "poss")]) - 1
+        if self.word(before) == "not":
+            return self.negates(before, reach)
+        return (
+            self.word(before) in cues.EXCLUDING
+            or (self.word(before - 1), self.word(before)) in cues.EXCLUDING_PAIRS
+        )
+
+    def is_cleft(self, token: int) -> bool:
+        """Whether a phrase is the focus of "it was X who"."""
+        opens = any(pair in (("it", "was"), ("it", "is")) for pair in pairwise(self.words(token - 8, token)))
+        return opens and not {"who", "that"}.isdisjoint(self.words(token + 1, token + 3))
+
+    def start_of(self, token: int) -> int:
+        """The first token of the name that holds a token."""
+        while token in self._named and self._named.get(token - 1) == self._named[token]:
+            token -= 1
+        return token
+
+    def head(self, mention: Mention) -> int:
+        return min(self.tokens.head(mention), self.range.stop - 1)
 
     def is_alternative(self, token: int) -> bool:
         """Whether a phrase is one of two that "or" joins: "born in Lima or Quito"."""
         first = self.tokens.heads[token] if self.tokens.deps[token] == "conj" else token
         if self.is_clause(first) or not self.has(first, ("or",)):
             return False
-        things = {self._named.get(t, ~t) for t in (first, *self.children(first, "conj"))}
-        either = "either" in self.words(self.range.start, first)
-        return len(things) > 1 and (either or self.tokens.deps[first] in ("pobj", "prep", "dobj"))
+        if "either" in self.words(first - 4, first):
+            return True
+        things = {self._named[t] for t in (first, *self.children(first, "conj")) if t in self._named}
+        return (
+            len(things) > 1
+            and self.tokens.deps[first] in ("pobj", "dobj")
+            and self.word(self.tokens.heads[first]) != "as"
+        )
 
     def is_qualified(self, verb: int, reach: int) -> bool:
         """Whether a clause's own auxiliaries, adverbs or subject negate it, hedge it or put it in the future."""
@@ -112,11 +165,15 @@ class Sentence:
                 return True
             if (
                 self.is_modal(child)
-                or (word in cues.HEDGES and (child < max(verb, reach) or self.word(child + 1) in (".", ","))) 
+                or (word in cues.HEDGES and (child < max(verb, reach) or self.word(child + 1) in (".", ",")))
                 or (word in cues.ALMOST and child < verb)
                 or (word == "longer" and self.word(child - 1) == "no")
                 or (dep in SUBJECTS and (word in cues.NOBODY or self.has(child, cues.NOBODY)))
-                or (dep == "npadvmod" and tokens.words[child - 1].lower() == "next" and not self.children(child, "det"))
+                or (
+                    dep == "npadvmod"
+                    and tokens.words[child - 1].lower() == "next"
+                    and not self.children(child, "det")
+                )
             ):
                 return True
         return self.is_modal(verb)
@@ -145,7 +202,9 @@ class Sentence:
         passive = self.word(verb) in ("said", "reported", "understood") and self.children(verb, "auxpass")
         if passive and self.word(verb) == "reported":
             passive = self.children(verb, "xcomp")
-        return bool(passive) or any(self.word(s) in cues.HEARSAY or self.has(s, cues.HEARSAY) for s in subjects)
+        return bool(passive) or any(
+            self.word(s) in cues.HEARSAY or self.has(s, cues.HEARSAY) for s in subjects
+        )
 
     def is_question(self, after: int) -> bool:
         """Whether the first stop after a token is a question mark."""
