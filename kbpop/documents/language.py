@@ -20,13 +20,13 @@ _FEWEST_WORDS_IN_ENGLISH = 10
 _CERTAIN = 0.9
 
 _WEIGHTS = dict.fromkeys(
-    "about after and are been before born but from has have his into its not she than that the their "  # noqa: SIM905
+    "about after and are been before born but from has have his into its not she than that the their "
     "they this were when where which who with would you".split(),
     1.0,
-) | dict.fromkeys("a an as at be by for had he her in is it of on or to was we".split(), 0.5)  # noqa: SIM905
+) | dict.fromkeys("a an as at be by for had he her in is it of on or to was we".split(), 0.5)
 """Words that other languages have too count for half."""
 _PARTICLES = frozenset(
-    "al ben bin bint d da dal das de degli dei del della den der des di do dos du el ibn l la las le les "  # noqa: SIM905
+    "al ben bin bint d da dal das de degli dei del della den der des di do dos du el ibn l la las le les "
     "los sur ten ter van von y zu".split()
 )
 # Scripts without spaces count a word for every few characters.

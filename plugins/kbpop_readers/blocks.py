@@ -1,7 +1,7 @@
 """Blocks: finding them in plain text, and making a document from them."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -16,24 +16,30 @@ STOP = re.compile(r"[.!?…][\"'”’)\]]*(?:\[\d+\])*$")
 _WIDEST_WRAP = 200
 _LINE = re.compile(r"([^\r\n\v\x85\u2028\u2029]*)(?:\r*\n|[\r\v\x85\u2028\u2029]|\Z)")
 _RULE = re.compile(r"[-=*_~#+|. ─═]{3,}")
-_JOINERS = frozenset("a an and as at by for from in of on or the to with &".split())  # noqa: SIM905
-_OPENERS = frozenset("After An He Her His In It Its On She The Their They This We When".split())  # noqa: SIM905
-_TITLES = frozenset("Dr. Mr. Mrs. Ms. Prof. St.".split())  # noqa: SIM905
+_BASE = re.compile(r"(?<![^\W\d])(?:[ck]?m|ft|mi)$|(?<!\d)10$")
+_POWERS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_NOTE_MARK = re.compile(r"[\d\s,–*∗†‡§-]+|[a-z]|(?:\[[^\[\]]*\]\s*)+")
+_JOINERS = frozenset("a an and as at by for from in of on or the to with &".split())
+_OPENERS = frozenset("After An He Her His In It Its On She The Their They This We When".split())
+_TITLES = frozenset("Dr. Mr. Mrs. Ms. Prof. St.".split())
 
 
-class _Line(NamedTuple):
-    start: int
-    end: int
+class Line(NamedTuple):
     text: str
     """Tidied, so that a line is as long in any normal form."""
-    width: int
+    width: float
+    """From the margin to its end, in characters."""
 
 
 def plain_document(text: str, title: str = "", record: str = "") -> Document:
     """A document whose text is untouched, with blocks found from its lines."""
-    return Document(
-        text, tuple(block for lines in _paragraphs(text) for block in _blocks(text, lines)), title, record
-    )
+    blocks = []
+    for lines, spans in _paragraphs(text):
+        for block in unwrap(lines):
+            first, last = spans[block[0]], spans[block[-1]]
+            marker = MARKER.match(text, first.start, first.end)
+            blocks.append(Span(marker.end() if marker else first.start, last.end))
+    return Document(text, tuple(blocks), title, record)
 
 
 def joined_document(blocks: Iterable[str], title: str = "") -> Document:
@@ -66,35 +72,43 @@ def runs_on(line: str, following: str) -> bool:
     )
 
 
-def _paragraphs(text: str) -> Iterator[list[_Line]]:
+def superscript(before: str, raised: str) -> str:
+    """Raised text as it reads in a sentence: a power stays, and a note's mark goes."""
+    power = raised.strip()
+    if power.isascii() and power.isdigit() and _BASE.search(before[-5:]):
+        return raised.translate(_POWERS)
+    return " " * raised[-1:].isspace() if _NOTE_MARK.fullmatch(power) else raised
+
+
+def unwrap(lines: Sequence[Line], proportional: bool = False) -> Iterator[range]:
+    """The lines of each block, in a run of lines with no space between them."""
+    first = 0
+    for at, (line, following) in enumerate(pairwise(lines)):
+        if not _wraps(lines[first], line, following, lines[max(0, at - 3) : at + 5], proportional):
+            yield range(first, at + 1)
+            first = at + 1
+    yield range(first, len(lines))
+
+
+def _paragraphs(text: str) -> Iterator[tuple[list[Line], list[Span]]]:
     """The runs of lines between empty and ruled ones."""
-    lines: list[_Line] = []
+    lines: list[Line] = []
+    spans: list[Span] = []
     for match in _LINE.finditer(text):
         raw = match[1].rstrip()
         clean = tidy(raw)
         if clean and not _RULE.fullmatch(clean):
             indent = len(raw) - len(raw.lstrip())
-            lines.append(_Line(match.start() + indent, match.start() + len(raw), clean, indent + len(clean)))
+            lines.append(Line(clean, indent + len(clean)))
+            spans.append(Span(match.start() + indent, match.start() + len(raw)))
         elif lines:
-            yield lines
-            lines = []
+            yield lines, spans
+            lines, spans = [], []
+    if lines:
+        yield lines, spans
 
 
-def _blocks(text: str, lines: list[_Line]) -> Iterator[Span]:
-    first = lines[0]
-    for at, (line, following) in enumerate(pairwise(lines)):
-        if not _wraps(first, line, following, lines[max(0, at - 3) : at + 5]):
-            yield _span(text, first, line)
-            first = following
-    yield _span(text, first, lines[-1])
-
-
-def _span(text: str, first: _Line, last: _Line) -> Span:
-    marker = MARKER.match(text, first.start, first.end)
-    return Span(marker.end() if marker else first.start, last.end)
-
-
-def _wraps(first: _Line, line: _Line, following: _Line, near: list[_Line]) -> bool:
+def _wraps(first: Line, line: Line, following: Line, near: Sequence[Line], proportional: bool) -> bool:
     """Whether a line ends only for want of room. `first` is the first line of its block."""
     if first.text.startswith("#") and MARKER.match(first.text):
         return False
@@ -114,7 +128,7 @@ def _wraps(first: _Line, line: _Line, following: _Line, near: list[_Line]) -> bo
         return False
     width = max((other.width for other in near if " " in other.text), default=0)
     # Text wrapped by hand, or in a proportional font, leaves more room than the next word needs.
-    full = line.width + 1 + len(word) > (0.85 * width if width >= 50 else width)
+    full = line.width + 1 + len(word) > (0.85 * width if proportional or width >= 50 else width)
     if not full or line.width > _WIDEST_WRAP:
         return False
     if any(runs_on(a.text, b.text) for a, b in pairwise(near)):

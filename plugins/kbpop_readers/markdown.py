@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, BinaryIO
 from kbpop.plugin import Document, Reader
 
 from .blocks import joined_document, split_lines
-from .markup import fragment_blocks
+from .html import blocks_of, parse
 from .streams import read_text
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ class MarkdownReader(Reader):
                 if tokens[at - 1].tag == "h1":
                     title = title or text
             elif token.type == "html_block":
-                blocks += fragment_blocks(token.content)
+                blocks += blocks_of(parse(token.content))
         yield joined_document(blocks, title)
 
 

@@ -25,14 +25,18 @@ def read_bytes(stream: BinaryIO, limit: int) -> bytes:
 
 
 def read_text(stream: BinaryIO) -> str:
+    return decode(read_bytes(stream, MAX_TEXT_BYTES))
+
+
+def decode(data: bytes, legacy: str = "cp1252") -> str:
     """The text, with its line ends as they are and no byte-order mark."""
     from charset_normalizer import from_bytes
 
     # A sample of one byte turns off the library's guessing, which misreads short texts with foreign
     # names. What is left is the byte-order mark, and the first of these encodings that fits.
     match = from_bytes(
-        read_bytes(stream, MAX_TEXT_BYTES),
-        cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"],
+        data,
+        cp_isolation=["utf_8", "utf_16", "utf_32", legacy],
         steps=1,
         chunk_size=1,
         threshold=100,

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 _T = TypeVar("_T")
-_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+_MONTHS = "January February March April May June July August September October November December".split()
 _NUMBER = re.compile(r"[-−+]?[\d.,]+(?:[+/]\d+)*")
 _RANGES = {
     "-": "–",
@@ -18,8 +18,17 @@ _RANGES = {
     "x": " × ",
 }
 _UNITS = {
-    **{"km2": "km²", "m2": "m²", "m3": "m³", "km3": "km³", "sqkm": "km²", "C": "°C", "F": "°F"},
-    **{"sqmi": "square miles", "sqft": "square feet", "acre": "acres", "cuft": "cubic feet"},
+    "km2": "km²",
+    "m2": "m²",
+    "m3": "m³",
+    "km3": "km³",
+    "sqkm": "km²",
+    "C": "°C",
+    "F": "°F",
+    "sqmi": "square miles",
+    "sqft": "square feet",
+    "acre": "acres",
+    "cuft": "cubic feet",
 }
 _NAMED = re.compile(r"\s*([\w -]+)=")
 
@@ -124,11 +133,9 @@ _TEMPLATES: dict[str, Callable[[list[str], dict[str, str]], str]] = _by_name(
         "height": _height,
         "val": _value,
         "frac, fraction, sfrac": _fraction,
-        "nowrap, nobr, small, smaller, big, large, sc, smallcaps, em, strong, abbr, tooltip, nihongo, unicode, "
-        "ill, interlanguage link, sic, nts, date, birth-date, death-date, birth year and age, "
-        "death year and age, flag, flagcountry, by, fy, ty, railgauge, math, mvar, var, not a typo": _pattern(
-            "{0}"
-        ),
+        "nowrap, nobr, small, smaller, big, large, sc, smallcaps, em, strong, abbr, tooltip": _pattern("{0}"),
+        "nihongo, unicode, ill, interlanguage link, sic, flag, flagcountry, math, mvar, var": _pattern("{0}"),
+        "date, birth-date, death-date, birth year and age, death year and age, by, fy, nts": _pattern("{0}"),
         "lang, rtl-lang, langx, script, color, sort": _pattern("{1}"),
         "transl, transliteration": lambda arguments, named: arguments[2] or arguments[1],
         "chem": lambda arguments, named: "".join(arguments),

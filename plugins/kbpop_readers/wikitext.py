@@ -23,8 +23,8 @@ _OPAQUE = re.compile(
 _ESCAPES = {ord(sign): f"&#{ord(sign)};" for sign in "[]{}|'<>*#:;=!"}
 _HEADING = re.compile(r"\n(={1,6})([^\n]+)=[ \t]*(?=\n)")
 _APPARATUS = re.compile(
-    r"(?:(?:notes?|references?|footnotes|endnotes|citations|sources|bibliography|works cited|see also|gallery|"
-    r"external links?|further reading|(?:primary|secondary|other) sources)(?:,? and |, | & |$))+"
+    r"(?:(?:notes?|references?|footnotes|endnotes|citations|sources|bibliography|works cited|see also|"
+    r"gallery|external links?|further reading|(?:primary|secondary|other) sources)(?:,? and |, | & |$))+"
 )
 _PLAIN_LINK = re.compile(r"\[\[([^\[\]{}|\n]*)(?:\|([^\[\]{}|\n]*))?\]\]([a-z]*)")
 _BRACKETS = re.compile(r"(\{\{|\}\}|\[\[|\]\](?!\]))")
