@@ -35,6 +35,13 @@ GENERATIONS = _LISTS["generations"]
 HONOURS = _LISTS["honours"]
 PARTICLES = _LISTS["particles"]
 LEGAL_FORMS = _LISTS["legal-forms"]
+CLUB_FORMS = _LISTS["club-forms"]
+GENERIC_WORDS = _LISTS["generic-words"] | LEGAL_FORMS | CLUB_FORMS
+"""What an organisation's name can lose and still be the same name."""
+SMALL_WORDS = _LISTS["small-words"]
+PLACING = _LISTS["placing"]
+CONTRASTING = _LISTS["contrasting"]
+"""With one of these, "the company" is another company."""
 KIN = _LISTS["kin"]
 
 NOUN_SORT = dict.fromkeys(PERSON_NOUNS, PER)
@@ -58,4 +65,6 @@ for _page, _demonyms, *_others in _rows("countries.tsv"):
     _country = Country(_page, (_page.partition(" (")[0], *(n for o in _others for n in o.split(", "))))
     DEMONYMS |= {name_key(word) + plural: _country for word in _demonyms.split(", ") for plural in ("", "s")}
     if "(" not in _page:
-        COUNTRIES |= {name_key(name).removeprefix("the "): _country for name in _country.names}
+        COUNTRIES |= {
+            name_key(name.replace(".", "")).removeprefix("the "): _country for name in _country.names
+        }

@@ -7,10 +7,11 @@ from typing import ClassVar
 from kbpop.plugin import LITERAL_TYPES, Analysis, Entity, Knowledge, Linker, Mention
 
 from .candidates import link_to_kb
+from .descriptions import describe
 from .grouping import group
-from .lexicon import LOC, PER
-from .people import person_name
-from .references import add_references
+from .labels import label
+from .lexicon import LOC
+from .references import References
 from .referents import Referent, read_name
 
 
@@ -32,10 +33,13 @@ def _entities(analysis: Analysis, kb: Knowledge) -> list[Entity]:
             names.append(name)
         else:
             literals.setdefault((mention.type, mention.value or analysis.text(mention)), []).append(mention)
-    referents = group(analysis, names)
+    referents = group(analysis, names, kb)
     for referent in referents:
-        _label(referent, kb)
-    add_references(analysis, referents)
+        if referent.country:
+            referent.sort, referent.type = LOC, LOC if LOC in kb.ontology.classes else referent.type
+        describe(referent, analysis.tokens)
+    label(referents)
+    References(analysis, referents).resolve()
     link_to_kb(referents, kb)
     entities = [_entity(referent) for referent in referents]
     entities += (
@@ -43,16 +47,6 @@ def _entities(analysis: Analysis, kb: Knowledge) -> list[Entity]:
         for same in literals.values()
     )
     return sorted(entities, key=lambda entity: entity.mentions[0].start)
-
-
-def _label(referent: Referent, kb: Knowledge) -> None:
-    if referent.country:
-        referent.label, referent.sort = referent.country.names[0], LOC
-        referent.type = LOC if LOC in kb.ontology.classes else referent.type
-        return
-    fullest = max(referent.names, key=lambda name: len(name.words))
-    referent.label = fullest.text
-    referent.local = referent.sort == PER and all(person_name(name.words).bare for name in referent.names)
 
 
 def _entity(referent: Referent) -> Entity:

@@ -1,5 +1,6 @@
 """Which names of people are one person's."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
@@ -8,14 +9,14 @@ from typing import NamedTuple
 from kbpop.plugin import Tokens
 
 from .lexicon import GENERATIONS, GIVEN_NAMES, HONOURS, KIN, NICKNAMES, PARTICLES, PER, TITLES
-from .referents import Name, Referent
+from .referents import NEAREST, Name, Referent, Words, words_of
 
-NEAREST = 12
-"""How many namesakes are compared, which keeps the work linear."""
+QUOTED = re.compile(r""" ["“‘'(]([^"”’')]+)["”’')](?= )""")
+"""The nickname in 'Edwin "Buzz" Aldrin'."""
 
 
 class PersonName(NamedTuple):
-    parts: tuple[str, ...]
+    parts: Words
     """Without titles, honours and generation."""
     generation: str
     gender: str
@@ -23,11 +24,11 @@ class PersonName(NamedTuple):
     @property
     def bare(self) -> bool:
         """Whether it is only a surname or a given name."""
-        return not self.generation and all(word in PARTICLES for word in self.parts[:-1])
+        return not self.generation and PARTICLES.issuperset(self.parts[:-1])
 
 
 @lru_cache(maxsize=50_000)
-def person_name(words: tuple[str, ...]) -> PersonName:
+def person_name(words: Words) -> PersonName:
     gender = generation = ""
     while len(words) > 1 and words[0] in TITLES:
         gender, words = gender or TITLES[words[0]], words[1:]
@@ -35,15 +36,16 @@ def person_name(words: tuple[str, ...]) -> PersonName:
         words = words[:-1]
     if len(words) > 1 and words[-1] in GENERATIONS:
         generation, words = {"junior": "jr", "senior": "sr"}.get(words[-1], words[-1]), words[:-1]
-    if not gender and (len(words) > 1 or generation):
-        gender = GIVEN_NAMES.get(words[0], "")
-    return PersonName(words, generation, gender)
+    return PersonName(words, generation, gender or GIVEN_NAMES.get(words[0], ""))
 
 
-def gender_of(name: Name, tokens: Tokens) -> str:
-    """From a title in or before the name, else from its given name."""
-    before = tokens.words[name.tokens.start - 1] if name.tokens.start else ""
-    return TITLES.get(before.lower().rstrip(".")) or person_name(name.words).gender
+def titled_gender(name: Name) -> str:
+    """From a title in or before the name."""
+    return TITLES.get(name.before.rstrip(".")) or (len(name.words) > 1 and TITLES.get(name.words[0])) or ""
+
+
+def gender_of(name: Name) -> str:
+    return titled_gender(name) or person_name(name.words).gender
 
 
 def is_relative(name: Name, tokens: Tokens) -> bool:
@@ -53,56 +55,52 @@ def is_relative(name: Name, tokens: Tokens) -> bool:
         if tokens.deps[token] not in ("pobj", "prep", "conj", "appos", "dobj"):
             break
         token = tokens.heads[token]
-        if tokens.words[token].lower() in KIN or (tokens.words[token - 1], tokens.words[token]) == (
-            "born",
-            "to",
-        ):
+        if tokens.words[token].lower() in KIN or tokens.words[token - 1 : token + 1] == ("born", "to"):
             return True
-    return name.tokens.start > 0 and tokens.words[name.tokens.start - 1] in KIN
+    return name.before in KIN
 
 
-def _same_given(one: str, other: str) -> bool:
-    return one.startswith(other) or other.startswith(one) or frozenset((one, other)) in NICKNAMES
+def join_full_names(referents: Sequence[Referent], tokens: Tokens, title: Words) -> None:
+    """Join the longer and shorter spellings of a name, unless one is a relative's or fits two people."""
+    people = [(person_name(r.names[0].words), r.names[0]) for r in referents if r.sort == PER]
+    people.sort(key=lambda person: (-len(person[0].parts), -len("".join(person[0].parts + person[0][1:2]))))
+    sharing: dict[str, list[Name]] = defaultdict(list)
+    for person, name in people:
+        if len(person.parts) < 2 or person.bare:
+            continue
+        fuller = [
+            full
+            for full in sharing[person.parts[-1]][:NEAREST]
+            if _shortens(name, full) or (person.parts == title and full.tokens.start == 0)
+        ]
+        if len(fuller) == 1:
+            later = max(name, fuller[0], key=lambda n: n.head)
+            if not is_relative(later, tokens) and fuller[0].referent.join(name.referent):
+                continue
+        for word in set(person.parts[1:]):
+            sharing[word].append(name)
 
 
-def _shortens(short: PersonName, full: PersonName) -> bool:
+def _shortens(short_name: Name, full_name: Name) -> bool:
     """Whether "Alf Smith" or "A. J. Smith" could stand for "Alfred John Smith"."""
-    if short.generation != full.generation or (short.gender and full.gender and short.gender != full.gender):
+    short, full = person_name(short_name.words), person_name(full_name.words)
+    drops_junior = (short.generation, full.generation) == ("", "jr") and full_name.head < short_name.head
+    if short.generation != full.generation and not drops_junior:
+        return False
+    if len({gender_of(short_name), gender_of(full_name)} - {""}) > 1:
         return False
     rest = iter(full.parts[1:])
-    return _same_given(short.parts[0], full.parts[0]) and all(
-        any(word == other or (min(len(word), len(other)) == 1 and word[0] == other[0]) for other in rest)
-        for word in short.parts[1:]
+    if not all(any(_is_initial(word, other) for other in rest) for word in short.parts[1:]):
+        return False
+    given, first = short.parts[0], full.parts[0]
+    return (
+        _is_initial(given, first)
+        or (first.startswith(given) and len(first) > len(given) + 1)
+        or frozenset((given, first)) in NICKNAMES
+        or any((given,) == words_of(nickname) for nickname in QUOTED.findall(full_name.text))
     )
 
 
-def join_full_names(referents: Sequence[Referent], tokens: Tokens, title: tuple[str, ...]) -> None:
-    """Join the longer and shorter spellings of a name, unless one is a relative's or fits two people."""
-    people = [(person_name(r.names[0].words), r) for r in referents if r.names and r.sort == PER]
-    people = [(name, r) for name, r in people if len(name.parts) > 1 and not name.bare]
-    people.sort(key=lambda person: (-len(person[0].parts), -sum(map(len, person[0].parts))))
-    sharing: dict[str, list[tuple[PersonName, Referent]]] = defaultdict(list)
-    for name, referent in people:
-        fuller = [
-            other
-            for full, other in sharing[name.parts[-1]][:NEAREST]
-            if _shortens(name, full)
-            or _is_quoted(name, other)
-            or (name.parts == title and _opens(other, tokens))
-        ]
-        if len(fuller) == 1:
-            later = max(referent.names[0], fuller[0].names[0], key=lambda n: n.head)
-            if not is_relative(later, tokens) and fuller[0].absorb(referent):
-                continue
-        for word in {name.parts[-1], *name.parts[2:], *name.parts[1:2]}:
-            sharing[word].append((name, referent))
-
-
-def _is_quoted(name: PersonName, other: Referent) -> bool:
-    """Whether the given name is the nickname in another's: 'Edwin "Buzz" Aldrin'."""
-    text = other.names[0].text.lower().replace("“", '"').replace("”", '"')
-    return '"' in text and name.parts[0] in (piece.strip() for piece in text.split('"')[1::2])
-
-
-def _opens(referent: Referent, tokens: Tokens) -> bool:
-    return referent.names[0].tokens.start <= min(2, len(tokens))
+def _is_initial(one: str, other: str) -> bool:
+    """Whether the words are the same, or one is the other's initial."""
+    return one == other or one == other[0] or other == one[0]

@@ -1,291 +1,213 @@
-"""Pronouns and descriptions, resolved by salience in one pass over the document."""
+"""Pronouns and descriptions, resolved in one pass over the document.
+
+Unnamed things compete too: after "Norvik built a drill", "it" may be the drill, and is left out.
+"""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from typing import Literal
 
-from kbpop.plugin import Analysis, Mention, Tokens
+from kbpop.plugin import Analysis, Mention
 
-from .lexicon import FEMALE, LOC, MALE, NOUN_SORT, ORG, PER, PERSON_NOUNS, SYNONYMS
-from .people import gender_of
+from .descriptions import BE, answers_to, modifiers
+from .lexicon import CONTRASTING, FEMALE, LOC, MALE, NOUN_SORT, ORG, PER, PERSON_NOUNS
 from .referents import Referent
+from .salience import Salience
+from .speakers import FIRST_PERSON, Speakers
 
 _GENDER = dict.fromkeys(("he", "him", "his"), MALE) | dict.fromkeys(("she", "her"), FEMALE)
-_PRONOUNS = {*_GENDER, "it", "its", "they", "their", "i", "my", "we", "our"}
+_THIRD_PERSON = frozenset({*_GENDER, "it", "its", "they", "their"})
 _SUBJECTS = ("nsubj", "nsubjpass")
-_WEIGHT = {
-    "nsubj": 6.0,
-    "nsubjpass": 6.0,
-    "poss": 3.0,
-    "dobj": 2.5,
-    "attr": 2.0,
-    "compound": 0.3,
-    "amod": 0.1,
-    "nmod": 0.3,
-}
-_BE = frozenset({"is", "was", "are", "were", "became", "remains"})
-_SAYS = frozenset({"said", "says", "told", "added", "wrote", "recalled", "explained"})
-_FADING = 0.4
-"""The share of its salience that a referent keeps from one sentence to the next."""
-_TOPIC = 1.5
-_MARGIN = 1.25
-"""How far the best candidate must be ahead of the next."""
-_REMEMBERED = 40
+_WEIGHTS = dict.fromkeys(_SUBJECTS, 6.0) | {"poss": 3.0, "dobj": 2.5, "attr": 2.0}
+_WEIGHTS |= {"compound": 0.3, "nmod": 0.3, "amod": 0.1}
+_PLURAL = "(plural)"
 
 
-def add_references(analysis: Analysis, referents: Sequence[Referent]) -> None:
-    for referent in referents:
-        _describe(referent, analysis.tokens)
-    _Discourse(analysis, referents).read()
-
-
-def _describe(referent: Referent, tokens: Tokens) -> None:
-    """Note what the text calls a referent: "X is a town", "the band X", "X, a chemist", "X University"."""
-    words, deps, heads = tokens.words, tokens.deps, tokens.heads
-    nouns = referent.nouns
-    for name in referent.names[:5]:
-        head, parent = name.head, heads[name.head]
-        found = [
-            t for t in tokens.children[head] if deps[t] in ("appos", "compound") and t not in name.tokens
-        ]
-        if deps[head] == "nsubj" and words[parent] in _BE:
-            found += [t for t in tokens.children[parent] if deps[t] == "attr"]
-        elif deps[head] == "appos":
-            found.append(parent)
-        elif words[parent] == "of" and NOUN_SORT.get(words[heads[parent]]) == LOC == referent.sort:
-            found += [heads[parent]] * (words[heads[parent]] != "capital")
-        found += [
-            c for t in found for c in tokens.children[t] if deps[c] == "conj" and words[t] in PERSON_NOUNS
-        ]
-        nouns.update(words[t] for t in found if tokens.tags[t] == "NN")
-        if referent.sort == PER:
-            referent.gender = referent.gender or gender_of(name, tokens)
-        else:
-            nouns.update(word for word in name.words if NOUN_SORT.get(word, PER) != PER)
-    if referent.country:
-        nouns.add("country")
-    sorts = {NOUN_SORT[noun] for noun in nouns if noun in NOUN_SORT}
-    if not referent.sort and len(sorts) == 1:
-        (referent.sort,) = sorts
-    genders = {PERSON_NOUNS.get(noun) or "" for noun in nouns} - {""}
-    if len(genders) == 1 and not referent.gender:
-        (referent.gender,) = genders
-    if referent.type not in ("", referent.sort):
-        nouns.add(referent.type.lower())
-
-
-class _Discourse:
-    """Who is in the reader's mind. Unnamed things take part too, and a reference that one wins is left out."""
-
+class References:
     def __init__(self, analysis: Analysis, referents: Sequence[Referent]) -> None:
-        self.tokens = tokens = analysis.tokens
-        self.at = {name.head: referent for referent in referents for name in referent.names}
-        self.taken = {token for mention in analysis.mentions for token in tokens.covering(mention)}
-        self.nouns = set(NOUN_SORT).union(*(referent.nouns for referent in referents))
-        self.salience: dict[Referent, float] = {}
-        self.topic = self._topic()
+        self._tokens = tokens = analysis.tokens
+        self._at = {name.head: referent for referent in referents for name in referent.names}
+        self._taken = {token for mention in analysis.mentions for token in tokens.covering(mention)}
+        self._nouns = set(NOUN_SORT).union(*(referent.nouns for referent in referents))
+        self._salience = Salience(self._topic(referents))
 
-    def _topic(self) -> Referent | None:
-        """The name that the document opens with as a subject, if it goes on to define it or return to it."""
-        tokens = self.tokens
-        for head in sorted(self.at)[:4]:
-            verb = tokens.heads[head]
-            if tokens.sentence_at(tokens.starts[head]) > 1:
-                break
-            if tokens.deps[head] in _SUBJECTS or self.at[head].names[0].tokens.start < 2:
-                defined = tokens.words[verb] in _BE or tokens.words[tokens.ancestors(head)[-1]] in _BE
-                if (defined or len(self.at[head].names) > 1) and not self.at[head].country:
-                    self._guess_gender(self.at[head])
-                    return self.at[head]
-        return None
-
-    def _guess_gender(self, topic: Referent) -> None:
-        counts = Counter(_GENDER[word] for word in map(str.lower, self.tokens.words[:300]) if word in _GENDER)
-        if topic.sort == PER and not topic.gender and counts:
-            (gender, count), *_ = counts.most_common()
-            topic.gender = gender if count >= 3 and count > 0.75 * counts.total() else ""
-
-    def read(self) -> None:
-        words, tags, deps = self.tokens.words, self.tokens.tags, self.tokens.deps
-        for sentence in self.tokens.sentences:
-            self.salience = {r: s * _FADING for r, s in self.salience.items() if s > 0.15}
+    def resolve(self) -> None:
+        """Give each referent its references."""
+        words, tags, deps = self._tokens.words, self._tokens.tags, self._tokens.deps
+        speakers = Speakers(self._tokens, self._at)
+        for sentence in self._tokens.sentences:
+            self._salience.fade()
+            first_person = []
             for token in sentence:
-                if token in self.taken:
-                    if token in self.at:
-                        self._notice(self.at[token], token)
+                if token in self._taken:
+                    if token in self._at:
+                        self._notice(self._at[token], token)
                 elif tags[token] in ("PRP", "PRP$"):
-                    if words[token].lower() in _PRONOUNS:
-                        self._refer(self._pronoun(token, sentence), token, token)
-                elif tags[token] in ("NN", "NNS") and (
-                    deps[token] in _SUBJECTS or words[token] in self.nouns or deps[token] == "dobj"
-                ):
+                    word = words[token].lower()
+                    if word in FIRST_PERSON:
+                        first_person.append(token)
+                    elif word in _THIRD_PERSON and (referent := self._pronoun(token, word)):
+                        self._refer(referent, token, token, "pronoun")
+                elif tags[token] in ("NN", "NNS") and deps[token] in ("pobj", "dobj", "poss", *_SUBJECTS):
                     self._noun(token)
+            for token, referent in speakers.read(sentence, first_person):
+                if token not in self._taken:
+                    self._refer(referent, token, token, "pronoun")
 
-    def _notice(self, referent: Referent, token: int) -> None:
-        deps, heads = self.tokens.deps, self.tokens.heads
-        role = heads[token] if deps[token] == "appos" and heads[token] not in self.at else token
-        weight = _WEIGHT.get(deps[role], 1.0)
-        if deps[role] in _SUBJECTS and deps[heads[role]] != "ROOT":
-            weight *= 0.7
-        self.salience[referent] = min(self.salience.pop(referent, 0.0) + weight, 10.0)
-        if len(self.salience) > _REMEMBERED:
-            del self.salience[next(iter(self.salience))]
-
-    def _refer(self, referent: Referent | None, first: int, head: int) -> None:
-        if referent:
-            kind = "pronoun" if self.tokens.tags[head].startswith("PRP") else "description"
-            referent.references.append(Mention(self.tokens.starts[first], self.tokens.ends[head], kind=kind))  # type: ignore[arg-type]
-            self.at[head] = referent
-            self._notice(referent, head)
-
-    def _best(self, fit: Callable[[Referent], float]) -> Referent | None:
-        """The most salient referent that fits, if it is well ahead."""
-        salience = self.salience
-        if self.topic:
-            salience = salience | {self.topic: salience.get(self.topic, 0.0) + _TOPIC}
-        best, first, second = None, 0.0, 0.0
-        for referent, weight in salience.items():
-            score = weight * fit(referent)
-            if score > first:
-                best, first, second = referent, score, first
-            elif score > second:
-                second = score
-        return best if first > 0.1 and first >= _MARGIN * second else None
-
-    def _subject(self, verb: int) -> int | None:
-        """A verb's subject, which may be shared with an earlier verb."""
-        tokens = self.tokens
-        for token in tokens.ancestors(verb):
-            for child in tokens.children[token]:
-                if tokens.deps[child] in _SUBJECTS:
-                    return child
+    def _topic(self, referents: Sequence[Referent]) -> Referent | None:
+        """The name that the document opens with, if it goes on to define it or to return to it."""
+        tokens = self._tokens
+        for referent in referents[:4]:
+            name = referent.names[0]
+            if tokens.sentence_at(name.mention.start) > 1:
+                break
+            if tokens.deps[name.head] in _SUBJECTS or (name.tokens.start < 2 and not referent.country):
+                if len(referent.names) == 1 and tokens.words[tokens.ancestors(name.head)[-1]] not in BE:
+                    continue
+                genders = Counter(_GENDER.get(word.lower()) for word in tokens.words[:300])
+                if referent.sort == PER and not referent.gender and not (genders[MALE] and genders[FEMALE]):
+                    referent.gender = MALE if genders[MALE] > 2 else FEMALE if genders[FEMALE] > 2 else ""
+                return referent
         return None
 
-    def _pronoun(self, token: int, sentence: range) -> Referent | None:
-        tokens = self.tokens
-        word, dep = tokens.words[token].lower(), tokens.deps[token]
-        if word in ("i", "my", "we", "our"):
-            return self._speaker(word, token, sentence)
+    def _notice(self, referent: Referent, token: int, factor: float = 1.0) -> None:
+        deps, heads = self._tokens.deps, self._tokens.heads
+        role = heads[token] if deps[token] == "appos" and heads[token] not in self._at else token
+        if deps[role] in _SUBJECTS and deps[heads[role]] != "ROOT":
+            factor *= 0.7
+        elif deps[role] == "conj" and deps[heads[role]] in _SUBJECTS:
+            role = heads[role]  # after "Tom and Sam met", "he" is unclear
+        self._salience.notice(referent, factor * _WEIGHTS.get(deps[role], 1.0))
+
+    def _refer(
+        self, referent: Referent, first: int, head: int, kind: Literal["pronoun", "description"]
+    ) -> None:
+        referent.references.append(Mention(self._tokens.starts[first], self._tokens.ends[head], kind=kind))
+        self._taken.update(range(first, head + 1))
+        self._at[head] = referent
+        self._notice(referent, head)
+
+    def _subject(self, token: int) -> Referent | None:
+        """The subject of the nearest clause, other than the phrase that holds the token."""
+        tokens = self._tokens
+        line = tokens.ancestors(token)
+        for ancestor in line[1:]:
+            for child in tokens.children[ancestor]:
+                if tokens.deps[child] in _SUBJECTS:
+                    if tokens.deps[ancestor] == "relcl" and tokens.tags[child] in ("WP", "WDT"):
+                        child = tokens.heads[ancestor]
+                    return None if child in line[:2] else self._at.get(child)
+        return None
+
+    def _others_in_clause(self, token: int) -> set[Referent]:
+        """Those whom a subject or object cannot be: in "Smith met him", "him" is not Smith."""
+        tokens = self._tokens
+        if tokens.deps[token] == "poss":
+            return set()
+        if tokens.deps[token] not in _SUBJECTS:
+            subject = self._subject(token)
+            depth = 1 if tokens.deps[token] == "dobj" else 2
+            direct = tokens.tags[tokens.ancestors(token)[: depth + 1][-1]].startswith("VB")
+            return {subject} if subject and direct else set()
+        around = tokens.children[tokens.heads[token]]
+        objects = [t for t in around if tokens.deps[t] == "dobj"]
+        objects += (
+            t
+            for p in around
+            if p > token and tokens.deps[p] in ("prep", "agent") and tokens.words[p] != "as"
+            for t in tokens.children[p]
+        )
+        return {self._at[t] for t in objects if t in self._at}
+
+    def _pronoun(self, token: int, word: str) -> Referent | None:
+        tokens = self._tokens
         if word == "it" and self._is_empty(token):
             return None
-        gender = _GENDER.get(word)
-        subject = self._subject(tokens.heads[token])
-        agent = self.at.get(subject) if subject not in (None, token) else None  # type: ignore[arg-type]
-        possessive = tokens.tags[token] == "PRP$"
-
-        def agrees(referent: Referent) -> float:
-            if gender:
-                if referent.sort == PER:
-                    return 1.0 if referent.gender == gender else 0.0 if referent.gender else 0.7
-                return 0.5 if not referent.sort and referent.names and not referent.nouns else 0.0
-            if word in ("they", "their"):
-                if not referent.names:
-                    return float("plural" in referent.nouns)
-                return 0.0 if referent.sort == LOC else 1.0 if referent.sort == ORG else 0.5
-            return float(referent.sort != PER and "plural" not in referent.nouns)
-
-        if possessive and agent and agrees(agent) >= 0.7:
-            found: Referent | None = agent
-        else:
-            found = self._best(lambda r: 0.0 if r is agent and not possessive else agrees(r))
-        if found and word in ("they", "their") and found.names and found.sort != ORG:
+        found = self._bound(token)
+        if not found or _agreement(word, found) < 0.7:
+            found = self._salience.best(lambda r: _agreement(word, r), self._others_in_clause(token))
+        if found and word in ("they", "their") and found.sort != ORG:
             return None
-        if found and gender and dep in _SUBJECTS:
-            found.gender = gender
+        if found and word in _GENDER and tokens.deps[token] in _SUBJECTS:
+            found.gender = _GENDER[word]
         return found
 
+    def _bound(self, token: int) -> Referent | None:
+        """Whom the syntax points to: "X and his wife", "X sold his house", "after he left, X"."""
+        tokens = self._tokens
+        parent = tokens.heads[token]
+        if tokens.tags[token] == "PRP$":
+            partner = self._at.get(tokens.heads[parent]) if tokens.deps[parent] == "conj" else None
+            return partner or self._subject(token)
+        if (
+            tokens.deps[token] in _SUBJECTS
+            and tokens.deps[parent] == "advcl"
+            and parent < tokens.heads[parent]
+        ):
+            return self._subject(parent)
+        return None
+
     def _is_empty(self, token: int) -> bool:
-        """ "It is clear that", "it took years to", "it was in Lyon that", "made it possible"."""
-        tokens = self.tokens
+        """As in "it is clear that", "it is hard to", "it was in Lyon that", "made it possible"."""
+        tokens = self._tokens
         verb = tokens.heads[token]
         if tokens.deps[token] not in _SUBJECTS:
             return False
         if tokens.deps[verb] == "ccomp" and tokens.tags[verb] == "JJ":
             return True
         deps = {tokens.deps[child] for child in tokens.children[verb] if child > verb}
-        impersonal = tokens.deps[token] == "nsubjpass" or tokens.words[verb] in (
-            *_BE,
-            "'s",
-            "be",
-            "seems",
-            "appears",
-        )
+        impersonal = tokens.deps[token] == "nsubjpass" or tokens.words[verb] in (*BE, "seems", "appears")
         return (impersonal and "ccomp" in deps) or {"acomp", "xcomp"} <= deps
 
-    def _speaker(self, word: str, token: int, sentence: range) -> Referent | None:
-        """Whoever is said, in the same sentence, to speak the quotation that holds "I"."""
-        tokens = self.tokens
-        if word in ("we", "our") or not tokens.words[sentence.start : token].count('"') % 2:
-            return None
-        for verb in sentence:
-            if tokens.words[verb] in _SAYS and not tokens.words[sentence.start : verb].count('"') % 2:
-                speaker = self.at.get(self._subject(verb) or 0) if self._subject(verb) is not None else None
-                return speaker if speaker and speaker.sort == PER else None
-        return None
-
     def _noun(self, token: int) -> None:
-        tokens = self.tokens
+        """Take a common noun as a description of a named thing, or else as an unnamed one."""
+        tokens = self._tokens
         words, deps, noun = tokens.words, tokens.deps, tokens.words[token]
-        if deps[token] in ("compound", "attr", "appos", "nmod", "conj"):
+        if noun not in self._nouns and deps[token] in ("pobj", "poss"):
             return
-        first, definite = token, False
-        for child in tokens.children[token]:
-            if deps[child] == "appos" and child in self.taken:
-                return
-            if deps[child] == "det":
-                first, definite = child, words[child].lower() in ("the", "this")
-            elif (
-                deps[child] == "relcl"
-                or words[child] == "of"
-                or (deps[child] in ("amod", "nummod") and words[child] in _CONTRASTING)
-            ):
-                definite = False
-        if definite and noun in self.nouns and token + 1 not in self.taken:
-            found = self._best(lambda referent: _answers_to(referent, noun))
+        children = tokens.children[token]
+        if token + 1 in self._at or any(deps[t] == "appos" and t in self._at for t in children):
+            return
+        first = next((t for t in children if deps[t] == "det" and t < token), token)
+        determiner = words[first].lower()
+        if noun in self._nouns and determiner in ("the", "this") and not any(map(self._narrows, children)):
+            traits = modifiers(token, tokens)
+            found = self._salience.best(lambda r: answers_to(r, noun, traits), self._others_in_clause(token))
             if found:
-                self._refer(found, first if self.taken.isdisjoint(range(first, token)) else token, token)
+                self._refer(
+                    found,
+                    first if self._taken.isdisjoint(range(first, token)) else token,
+                    token,
+                    "description",
+                )
                 return
         unnamed = Referent(sort=PER if noun in PERSON_NOUNS else "", gender=PERSON_NOUNS.get(noun, ""))
-        unnamed.nouns.add("plural" if tokens.tags[token] == "NNS" else noun)
-        self.at[token] = unnamed
-        self._notice(unnamed, token)
+        unnamed.nouns.add(_PLURAL if tokens.tags[token] == "NNS" else noun)
+        self._at[token] = unnamed
+        brought_in = determiner in ("a", "an") and deps[token] == "dobj"
+        self._notice(unnamed, token, 2.0 if brought_in else 1.0 if unnamed.sort else 0.6)
+
+    def _narrows(self, token: int) -> bool:
+        """Whether a modifier picks out a thing of its own: "the company that", "the oldest company"."""
+        tokens = self._tokens
+        if tokens.deps[token] == "relcl":
+            return "," not in tokens.words[tokens.heads[token] : tokens.heads[token] + 2]
+        word = tokens.words[token]
+        return (
+            word == "of"
+            or word in CONTRASTING
+            or tokens.tags[token] == "JJS"
+            or (word[0].isdigit() and word.endswith("th"))
+        )
 
 
-_CONTRASTING = frozenset(
-    {
-        "first",
-        "second",
-        "third",
-        "last",
-        "next",
-        "other",
-        "previous",
-        "only",
-        "former",
-        "latter",
-        "original",
-        "national",
-        "largest",
-        "best",
-        "following",
-        "rival",
-        "neighbouring",
-        "neighboring",
-        "nearby",
-    }
-)
-
-
-def _answers_to(referent: Referent, noun: str) -> float:
-    """How well "the <noun>" fits a referent."""
-    if noun in referent.nouns:
-        return 3.0
-    if not referent.names or noun not in SYNONYMS:
-        return 0.0
-    if not SYNONYMS[noun].isdisjoint(referent.nouns):
-        return 1.5
-    undescribed = referent.nouns.isdisjoint(NOUN_SORT)
-    return float(
-        undescribed
-        and referent.sort == NOUN_SORT[noun]
-        and (referent.sort != LOC or noun in ("city", "town", "village"))
-    )
+def _agreement(pronoun: str, referent: Referent) -> float:
+    if gender := _GENDER.get(pronoun):
+        if referent.sort == PER:
+            return 1.0 if referent.gender == gender else 0.0 if referent.gender else 0.7
+        return 0.5 if not referent.sort and not referent.nouns else 0.0
+    if pronoun in ("it", "its"):
+        return float(referent.sort != PER and _PLURAL not in referent.nouns)
+    if not referent.names:
+        return 2.0 * (_PLURAL in referent.nouns)
+    return 0.0 if referent.sort == LOC else 1.0 if referent.sort == ORG else 0.5

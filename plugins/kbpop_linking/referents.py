@@ -1,5 +1,6 @@
 """The linker's working records: a name as it stands in the text, and the thing that names share."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -8,12 +9,18 @@ from kbpop.plugin import UNTYPED, Analysis, Mention, name_key
 
 from .lexicon import GIVEN_NAMES, NOUN_SORT, PER, SORTS, Country
 
+NEAREST = 12
+"""How many namesakes are compared, which keeps the work linear."""
+Words = tuple[str, ...]
+_DOTTED = re.compile(r"\b(?:[A-Z]\.){2,}(?!\s*\w)|\b(?:[A-Z]\.)+[A-Z]$|\bS\.p\.A\b")
+
 
 @dataclass(eq=False, slots=True)
 class Referent:
     """An entity in the making."""
 
     names: list["Name"] = field(default_factory=list)
+    """The earliest comes first."""
     references: list[Mention] = field(default_factory=list)
     """Its pronouns and descriptions."""
     type: str = UNTYPED
@@ -24,22 +31,28 @@ class Referent:
     country: Country | None = None
     gender: str = ""
     nouns: set[str] = field(default_factory=set)
-    """What the text calls it: "company" for "Norvik is a company"."""
+    """What the text calls it: "company" for "Norvik is a Swedish company"."""
+    traits: set[str] = field(default_factory=set)
+    """The words that go with those nouns: "swedish"."""
     local: bool = False
 
     def add(self, name: "Name") -> None:
-        self.names.append(name)
+        names = self.names
+        names.append(name)
+        if name.head < names[0].head:
+            names[0], names[-1] = name, names[0]
         self.iri = self.iri or name.mention.iri
         name.referent = self
 
-    def absorb(self, other: "Referent") -> bool:
-        """Take over another's names, unless the two are known to differ."""
+    def join(self, other: "Referent") -> bool:
+        """Make the two one, unless they are known to differ. Only the larger is left with names."""
         if other is self or (self.iri and other.iri and self.iri != other.iri):
             return other is self
-        for name in other.names:
-            self.add(name)
-        other.names = []
-        self.country = self.country or other.country
+        larger, smaller = (self, other) if len(self.names) >= len(other.names) else (other, self)
+        for name in smaller.names:
+            larger.add(name)
+        smaller.names = []
+        larger.country, larger.sort = self.country or other.country, self.sort or other.sort
         return True
 
     def settle_type(self) -> None:
@@ -59,27 +72,30 @@ class Referent:
 class Name:
     mention: Mention
     text: str
-    words: tuple[str, ...]
-    """Of its name key, without a leading "the" or a closing "'s"."""
+    words: Words
     tokens: range
     head: int
+    before: str
+    """The word before it, in lower case."""
+    alias: bool = False
+    """Whether it is a second name, such as a nickname, that should not be the label."""
     referent: Referent = field(init=False)
 
 
-def sort_of(type: str, words: tuple[str, ...]) -> str:
+def sort_of(type: str, words: Words) -> str:
     """The broad kind of a name, from its type, or failing that from its first word."""
     if type in SORTS:
         return type
-    if sort := NOUN_SORT.get(type.lower()):
-        return sort
+    if type:
+        return NOUN_SORT.get(type.lower(), UNTYPED)
     return PER if len(words) > 1 and words[0] in GIVEN_NAMES and words[-1] not in NOUN_SORT else UNTYPED
 
 
 @lru_cache(maxsize=50_000)
-def _spelling(text: str) -> tuple[str, tuple[str, ...]]:
-    text = text.removesuffix("'s").removesuffix("’s").removeprefix("the ").strip() or text
-    words = tuple(name_key(text).split()) or (text,)
-    return text, words[1:] if words[0] == "the" and len(words) > 1 else words
+def words_of(text: str) -> Words:
+    """A name's key, without a leading "the", and with a closing "F.C." as one word."""
+    key = name_key(_DOTTED.sub(lambda dotted: dotted[0].replace(".", ""), text)).removeprefix("the ")
+    return tuple(key.split()) or (text,)
 
 
 def read_name(analysis: Analysis, mention: Mention) -> Name | None:
@@ -88,4 +104,8 @@ def read_name(analysis: Analysis, mention: Mention) -> Name | None:
     if not tokens:
         return None
     head = tokens.start if len(tokens) == 1 else analysis.tokens.head(mention)
-    return Name(mention, *_spelling(analysis.text(mention)), tokens, head)
+    text = analysis.text(mention).removeprefix("the ")
+    if mention.type == PER and analysis.tokens.tags[tokens[-1]] == "POS" and len(text) > 2:
+        text = re.sub(r"\s*['’]s?$", "", text)
+    before = analysis.tokens.words[tokens.start - 1].lower() if tokens.start else ""
+    return Name(mention, text, words_of(text), tokens, head, before)

@@ -6,7 +6,7 @@ from kbpop.extraction.assertion import is_asserted
 from kbpop.extraction.parser import shared_parser
 from kbpop.plugin import Analysis, Claim, Document, Entity, Mention, Relation
 
-# <The claim's subject> and [its object]. {Another name}. |A pronoun for the object|. A relation may follow "@".
+# <The claim's subject> and [its object]. {Another name}. |A pronoun for the object|. @ The relation.
 ASSERTED = """
 <Ana Ruiz> was born in [Lima].
 <Ana Ruiz>, who was born in [Lima], never married.

@@ -32,25 +32,27 @@ MODALS = _words("may might could would 'd will 'll wo shall should must ought ca
 RECOUNTING = _words("later eventually subsequently ultimately then soon afterwards often until")
 """With these, "would" tells what did come to pass."""
 HEDGES = _words("""
-    allegedly apparently conceivably erroneously falsely hopefully hypothetically incorrectly likely maybe
-    mistakenly ostensibly perhaps possibly potentially presumably probably purportedly reportedly reputedly
-    seemingly supposedly unsuccessfully wrongly tomorrow""")
+    allegedly apparently conceivably erroneously falsely hopefully hypothetically incorrectly likely
+    maybe mistakenly ostensibly perhaps possibly potentially presumably probably purportedly reportedly
+    reputedly seemingly supposedly unsuccessfully wrongly tomorrow""")
 ALMOST = _words("almost nearly")
 CONDITIONS = _words("if unless whether lest")
 SUPPOSING = _words("suppose supposing imagine assume assuming provided providing pretend let")
 
 DOUBTING = _inflected("""
-    accuse advise agree aim allege anticipate appear arrange ask aspire assume attempt beg believe choose claim
-    commit consider contemplate decide demand desire discuss dispute doubt dream encourage expect explore fear
-    forecast guess hesitate hint hope hypothesise hypothesize imagine imply insinuate intend invite link look mean
-    need neglect negotiate offer plan pledge plot predict prefer prepare presume pretend promise propose
-    purport question reckon recommend refute request repute rumor rumour schedule seek seem slate speculate
-    strive struggle suggest suppose surmise suspect think threaten tip try urge volunteer vow wait want weigh
-    wish wonder""") | _words("thought sought meant dreamt set poised due about yet unable eager keen ready")
+    accuse advise agree aim allege anticipate appear arrange ask aspire assume attempt beg believe
+    choose claim commit consider contemplate decide demand desire discuss dispute doubt dream encourage
+    expect explore fear forecast guess hesitate hint hope hypothesise hypothesize imagine imply
+    insinuate intend invite link look mean need neglect negotiate offer plan pledge plot predict prefer
+    prepare presume pretend promise propose purport question reckon recommend refute request repute
+    rumor rumour schedule seek seem slate speculate strive struggle suggest suppose surmise suspect
+    think threaten tip try urge volunteer vow wait want weigh wish wonder""") | _words(
+    "thought sought meant dreamt set poised due about yet unable eager keen ready"
+)
 """Verbs, and a few adjectives, that leave open whether their clause or event is real."""
 THWARTING = _inflected("""
-    abandon avoid ban bar block cancel debunk deny dismiss disprove drop fail forbid halt oppose postpone prevent
-    prohibit rule scrap shelve stall veto withdraw""") | _words(
+    abandon avoid ban bar block cancel debunk deny dismiss disprove drop fail forbid halt oppose
+    postpone prevent prohibit rule scrap shelve stall veto withdraw""") | _words(
     "forbade forbidden withdrew withdrawn collapsed fell"
 )
 REFUSING = _inflected("decline refuse reject bid audition apply") | {"offered"}
@@ -73,29 +75,30 @@ HAPPENING = _inflected(
 ) | _words("go went take took")
 
 DOUBTFUL = _words("""
-    conceivable doubtful false hoax implausible impossible improbable incorrect lie likely misconception myth
-    plausible possible probable uncertain unclear unconfirmed unfounded unknown unlikely unproven untrue wrong""")
+    conceivable doubtful false hoax implausible impossible improbable incorrect lie likely misconception
+    myth plausible possible probable uncertain unclear unconfirmed unfounded unknown unlikely unproven
+    untrue wrong""")
 """As in "it is false that"."""
 HEARSAY = _nouns("allegation folklore gossip legend myth rumor rumour speculation tabloid") | _words(
     "some sources unconfirmed unverified tradition"
 )
 NOTIONS = _nouns("""
-    assertion assumption belief chance claim hypothesis idea notion possibility prospect report story suggestion
-    theory""")
+    assertion assumption belief chance claim hypothesis idea notion possibility prospect report story
+    suggestion theory""")
 """Nouns whose clause is not asserted."""
 INTENTIONS = _nouns("""
     allegation ambition attempt bid candidacy hope intention negotiation offer plan proposal refusal
     rumor rumour speculation""") | _words("talks")
 """Nouns through which no relation is asserted."""
 EVENTS = _nouns("""
-    acquisition affair appointment buyout deal election investment marriage membership merger move nomination
-    ownership purchase relocation sale signing takeover transfer wedding""")
+    acquisition affair appointment buyout deal election investment marriage membership merger move
+    nomination ownership purchase relocation sale signing takeover transfer wedding""")
 SUPPOSED = _words("""
-    alleged hypothetical possible potential presumed probable prospective purported putative reputed rumored
-    rumoured supposed suspected""")
+    alleged hypothetical possible potential presumed probable prospective purported putative reputed
+    rumored rumoured supposed suspected""")
 UNDONE = _words("""
-    abandoned aborted abortive attempted blocked canceled cancelled expected failed forthcoming future impending
-    intended pending planned proposed unsuccessful upcoming""")
+    abandoned aborted abortive attempted blocked canceled cancelled expected failed forthcoming future
+    impending intended pending planned proposed unsuccessful upcoming""")
 """Of an event."""
 
 BACKGROUND = _words(

@@ -118,7 +118,7 @@ class Statement:
                 dep in ("acl", "relcl", "advcl") and (infinitive or sentence.has(child, ("that",)))
             )
         if sentence.refuses(token) and (
-            clausal or dep == "dobj" or sentence.word(child) in ("for", "to", "of")
+            clausal or dep == "dobj" or sentence.word(child) in ("for", "to", "of", "at")
         ):
             return True
         if clausal:

@@ -1,0 +1,148 @@
+"""Surnames, given names and clipped names, each given to the full name that it most likely stands for."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from kbpop.plugin import Knowledge, Tokens
+
+from .lexicon import (
+    CLUB_FORMS,
+    COUNTRIES,
+    GENERIC_WORDS,
+    LEGAL_FORMS,
+    LOC,
+    MISC,
+    NOUN_SORT,
+    ORG,
+    PARTICLES,
+    PER,
+    PLACING,
+)
+from .people import QUOTED, gender_of, is_relative, person_name, titled_gender
+from .referents import NEAREST, Name, Referent, Words, sort_of, words_of
+
+
+_ARTICLE = 20_000
+"""The tokens within which a text is taken to be about the name that it opens with."""
+
+
+def without_legal_form(words: Words) -> Words:
+    while len(words) > 1 and words[-1] in LEGAL_FORMS:
+        words = words[:-1]
+    return words
+
+
+def join_short_forms(names: Sequence[Name], tokens: Tokens, kb: Knowledge) -> None:
+    fuller: dict[Words, list[Name]] = defaultdict(list)
+    for name in names:
+        if len(name.words) > 1 and not name.referent.country:
+            for form in _short_forms(name.text, name.referent.sort):
+                fuller[form].append(name)
+    last_subject: dict[Referent, int] = {}
+    for name in names:
+        person = person_name(name.words)
+        form = person.parts if name.referent.sort == PER and not person.generation else name.words
+        if form in fuller and not name.referent.country and not name.alias:
+            at = bisect_left(fuller[form], name.head, key=lambda full: full.head)
+            nearby = {
+                full.referent: full
+                for full in (*fuller[form][:1], *fuller[form][max(0, at - NEAREST) : at + 2])
+            }
+            fitting = [full for full in nearby.values() if _may_shorten(name, full, tokens, kb)]
+            if len(fitting) > 1:
+                fitting.sort(key=lambda full: _claim(name, full, tokens, last_subject), reverse=True)
+            if fitting:
+                fitting[0].referent.add(name)
+        if tokens.deps[name.head].startswith("nsubj"):
+            last_subject[name.referent] = name.head
+
+
+@lru_cache(maxsize=50_000)
+def _short_forms(text: str, sort: str) -> frozenset[Words]:
+    words = words_of(text)
+    if sort == PER:
+        person = person_name(words)
+        whole = words if person.generation else person.parts
+        return frozenset(_parts_of(text, person.parts)) - {whole}
+    forms = {without_legal_form(words)}
+    if sort == ORG:
+        forms.update(_clippings(without_legal_form(words)))
+    elif sort == LOC and words[-1] in NOUN_SORT and text[-len(words[-1]) :].islower():
+        forms.add(words[:-1])  # "Aceh province"
+    elif sort == MISC and ":" in text:
+        forms.add(words_of(text.partition(":")[0]))
+    return frozenset(forms - {words})
+
+
+def _parts_of(text: str, parts: Words) -> Iterator[Words]:
+    yield from (parts[:1], parts[-1:], *map(words_of, QUOTED.findall(text)))
+    for first in range(1, len(parts) - 1):
+        if parts[first] in PARTICLES or (first == len(parts) - 2 and "-" in text.rpartition(" ")[2]):
+            yield parts[first:]
+    if len(parts) > 2 and "-" in text.partition(" ")[0]:
+        yield parts[:2]
+
+
+def _clippings(words: Words) -> Iterator[Words]:
+    if words[0] in CLUB_FORMS:
+        yield (words := words[1:] or words)
+    yield from ((word,) for word in words if word in NOUN_SORT)
+    if "of" not in words and "and" not in words:
+        yield from (words[:stop] for stop in range(1, min(len(words), 5)))
+        yield words[-1:]
+        if words[-1].endswith("s"):
+            yield words[-2:]
+
+
+def _may_shorten(short: Name, full: Name, tokens: Tokens, kb: Knowledge) -> bool:
+    wanted, sort = full.referent.sort, sort_of(short.mention.type, short.words)
+    if short.mention.iri not in (None, full.referent.iri):
+        return False
+    acts = tokens.deps[short.head] in ("nsubj", "nsubjpass", "poss")
+    if wanted == PER:
+        if titled_gender(short) and gender_of(full) not in ("", titled_gender(short)):
+            return False
+        if sort != PER:
+            return short.before not in PLACING and short.before != "the" and (acts or not sort)
+        if person_name(full.words).generation and full.referent.names[0].head > short.head:
+            return False  # "Napoleon", and later "Napoleon III"
+        namesake = short.words[-1] != full.words[-1] and is_relative(short, tokens)  # "John's son John"
+        return not namesake or is_relative(full.referent.names[0], tokens)
+    if short.referent.iri not in (None, full.referent.iri):
+        return False
+    introduced = full.referent.names[0].head <= short.referent.names[0].head
+    if sort != wanted and not (introduced and LOC not in (sort, short.referent.sort) and (acts or not sort)):
+        return False
+    dropped = set(full.words).difference(short.words)
+    if GENERIC_WORDS.issuperset(dropped) or wanted == LOC:
+        return not _is_set_apart(short, full, tokens)
+    if full.referent.names[0].head > short.head or _is_set_apart(short.referent.names[0], full, tokens):
+        return False
+    if short.words[0] in NOUN_SORT or short.words[0] != full.words[0]:
+        definite = short.before == "the" or short.text.startswith("The ")
+        return not short.text.isupper() and (definite or full.words[0] in CLUB_FORMS)
+    branch = short.text.isupper() or not COUNTRIES.keys().isdisjoint(dropped)  # "BBC News", "Norvik France"
+    return introduced and not branch and not any(known.type == wanted for known in kb.named(short.text))
+
+
+def _is_set_apart(short: Name, full: Name, tokens: Tokens) -> bool:
+    """Whether a sentence relates the two, as in "Norvik Labs is owned by Norvik"."""
+    first = full.referent.names[0].mention
+    same_sentence = tokens.sentence_at(short.mention.start) == tokens.sentence_at(first.start)
+    return same_sentence and tokens.deps[short.head] in ("pobj", "dobj")
+
+
+def _claim(short: Name, full: Name, tokens: Tokens, last_subject: dict[Referent, int]) -> tuple[int, ...]:
+    """How strongly a full name claims a short one. A surname goes to the one whom the text is about."""
+    first = full.referent.names[0]
+    return (
+        full.referent.sort == short.mention.type,
+        first.head < short.head,
+        full.words[-1] == short.words[-1] or full.referent.sort != PER,
+        not is_relative(first, tokens),
+        first.tokens.start == 0 and short.head < _ARTICLE,
+        last_subject.get(full.referent, -1),
+        -first.head,
+    )
