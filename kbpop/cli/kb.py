@@ -1,5 +1,78 @@
 """Commands that bring a knowledge base in and send facts out."""
 
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from .console import progress_bar, say
+from .options import DEFAULT_STORE, StoreOption
+
+if TYPE_CHECKING:
+    from kbpop.kb.loading import LoadReport
+
 commands = typer.Typer()
+
+
+@commands.command()
+def load(
+    paths: Annotated[
+        list[str] | None, typer.Argument(metavar="PATH...", help="Files, folders, zip archives or URLs.")
+    ] = None,
+    endpoint: Annotated[
+        str | None, typer.Option("--endpoint", metavar="URL", help="A SPARQL endpoint to copy the KB from.")
+    ] = None,
+    graphs: Annotated[
+        list[str] | None,
+        typer.Option("--graph", metavar="IRI", help="A graph of the endpoint. Default: its default graph."),
+    ] = None,
+    ontology: Annotated[
+        str | None,
+        typer.Option(
+            "--ontology",
+            metavar="NAME|FILE",
+            help="yago3, yago4, yago4.5, or an RDFS or OWL file. Default: told from the KB.",
+        ),
+    ] = None,
+    essential: Annotated[
+        bool, typer.Option("--essential", help="Keep only relations, types and English names.")
+    ] = False,
+    strict: Annotated[bool, typer.Option("--strict", help="Load nothing if a line is bad.")] = False,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Drop the KB that the store has. Documents and verdicts stay.")
+    ] = False,
+    store: StoreOption = DEFAULT_STORE,
+) -> None:
+    """Load a knowledge base: YAGO, any RDF, or a CSV of triples."""
+    if not (paths or endpoint or ontology):
+        raise typer.BadParameter("give a PATH, --endpoint or --ontology")
+    if graphs and not endpoint:
+        raise typer.BadParameter("it needs --endpoint", param_hint="--graph")
+    from kbpop.kb import loading
+
+    with progress_bar() as progress:
+        report = loading.load(
+            store,
+            paths or (),
+            endpoint=endpoint,
+            graphs=graphs or (),
+            ontology=ontology,
+            essential=essential,
+            strict=strict,
+            replace=replace,
+            progress=progress,
+        )
+    _summarise(report)
+    raise typer.Exit(report.failed)
+
+
+def _summarise(report: "LoadReport") -> None:
+    say(f"{'loaded':>12} {'filtered':>12} {'rejected':>9}")
+    for account in report.accounts:
+        name = account.source + (" (not read to its end)" if account.error else "")
+        say(f"{account.loaded:12,} {account.filtered:12,} {account.rejected:9,}  {name}")
+    ontology = report.ontology
+    say(
+        f"The KB has {report.entities:,} entities and {report.facts:,} facts. "
+        f"Its ontology ({ontology.name}) has {len(ontology.relations):,} relations."
+    )
+    say("Next: kbpop ingest FOLDER")

@@ -1,7 +1,6 @@
 """Which mention type each class of an ontology stands for."""
 
 import re
-from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import combinations, product
 from urllib.parse import unquote
@@ -16,6 +15,7 @@ MENTION_TYPE = URIRef(KBP + "mentionType")
 EVERYTHING = frozenset(
     {OWL.Thing, RDFS.Resource, URIRef("http://schema.org/Thing"), URIRef("https://schema.org/Thing")}
 )
+_EQUAL = OWL.equivalentClass | ~OWL.equivalentClass
 _BY_NAME = {
     "person": "PER",
     "human": "PER",
@@ -33,42 +33,44 @@ def standard_classes() -> dict[str, str]:
 
 
 @cache
-def well_known() -> dict[str, str]:
-    """The mention type of the classes in classes.ttl."""
+def _listed(*links: URIRef) -> dict[str, str]:
+    """The mention types of the standard classes, and of those that classes.ttl links to them."""
     graph = bundled_graph("classes")
     return {
         str(member): kind
         for kind, cls in standard_classes().items()
-        for member in (
-            cls,
-            *graph.objects(URIRef(cls), OWL.equivalentClass),
-            *graph.subjects(RDFS.subClassOf, URIRef(cls)),
-        )
+        for link in links
+        for member in (cls, *graph.objects(URIRef(cls), link | ~link))
     }
+
+
+def standard_type(iri: str, whole: bool = False) -> str | None:
+    """PER, ORG, LOC or MISC, if a class is known to be part of one, or all of it, or is called so."""
+    listed = _listed(OWL.equivalentClass) if whole else _listed(OWL.equivalentClass, RDFS.subClassOf)
+    return listed.get(iri) or _BY_NAME.get(local_name(iri).casefold())
 
 
 class Classes:
     """A class is a person, an organisation or a place if it says so or is called so. Any other class in a
     domain or range, or with no such class above or below it, is a mention type of its own."""
 
-    def __init__(self, graph: Graph, used: Iterable[Node]) -> None:
+    def __init__(self, graph: Graph, used: set[Node]) -> None:
         self._graph = graph
         declared = {cls for kind in (OWL.Class, RDFS.Class) for cls in graph.subjects(RDF.type, kind)}
         named = {cls for cls in {*used, *declared} if isinstance(cls, URIRef)} - EVERYTHING
-        self._above = {cls: self._ancestors(cls) for cls in sorted(named)}
+        self._above: dict[Node, list[Node]] = {cls: self._ancestors(cls) for cls in sorted(named)}
         self.by_type = dict(standard_classes())
         self._types: dict[Node, str] = {}
         for cls in sorted(self._above, key=lambda cls: (cls not in declared, -len(self._above[cls]))):
             self._map_onto_standard(cls, cls in declared)
-        own = sorted(named.intersection(used) - self._types.keys())
-        covered = {above for cls in (*own, *self._types) for above in self._above[cls]}  # type: ignore[index]
+        own = [cls for cls in self._above if cls in used and cls not in self._types]
+        covered = {above for cls in (*own, *self._types) for above in self._above[cls]}
         for cls in own + [cls for cls in self._above if cls not in covered and self._is_top(cls)]:
             self._add(cls)
 
     def types(self, cls: Node) -> frozenset[str]:
         """The mention types that the members of a class can have."""
-        below = {kind for other, kind in self._types.items() if cls in self._above[other]}  # type: ignore[index]
-        return frozenset(below)
+        return frozenset(kind for other, kind in self._types.items() if cls in self._above[other])
 
     def disjoint(self) -> frozenset[frozenset[str]]:
         pairs = list(self._graph.subject_objects(OWL.disjointWith))
@@ -88,38 +90,25 @@ class Classes:
         """The class and those above or equal to it, nearest first."""
         found = [cls]
         for current in found:
-            found += [above for above in self._parents(current) if above not in found]
+            found += sorted({*self._graph.objects(current, RDFS.subClassOf | _EQUAL)} - {*found}, key=str)
         return found
 
-    def _parents(self, cls: Node) -> Iterator[Node]:
-        yield from sorted(
-            {
-                *self._graph.objects(cls, RDFS.subClassOf | OWL.equivalentClass),
-                *self._graph.subjects(OWL.equivalentClass, cls),
-            },
-            key=str,
-        )
-
-    def _is_top(self, cls: URIRef) -> bool:
+    def _is_top(self, cls: Node) -> bool:
         return not any(
             isinstance(above, URIRef) and above not in EVERYTHING
             for above in self._graph.objects(cls, RDFS.subClassOf)
         )
 
-    def _map_onto_standard(self, cls: URIRef, declared: bool) -> None:
-        for above in self._above[cls]:
-            if kind := self._standard_type(above):
-                self._types[cls] = kind
-                is_whole = self._standard_type(cls) or (cls, OWL.equivalentClass, above) in self._graph
-                if declared and is_whole and self.by_type[kind] == standard_classes()[kind]:
-                    self.by_type[kind] = str(cls)
-                return
+    def _map_onto_standard(self, cls: Node, declared: bool) -> None:
+        if kind := next(filter(None, (standard_type(str(above)) for above in self._above[cls])), None):
+            self._types[cls] = kind
+            equal = (cls, *self._graph.objects(cls, _EQUAL))
+            is_whole = any(standard_type(str(other), whole=True) for other in equal)
+            if declared and is_whole and self.by_type[kind] == standard_classes()[kind]:
+                self.by_type[kind] = str(cls)
 
-    def _standard_type(self, cls: Node) -> str | None:
-        return well_known().get(str(cls)) or _BY_NAME.get(local_name(str(cls)).casefold())
-
-    def _add(self, cls: URIRef) -> None:
-        name = re.sub(r"\W+", "_", unquote(local_name(cls))) or "Class"
+    def _add(self, cls: Node) -> None:
+        name = re.sub(r"\W+", "_", unquote(local_name(str(cls)))) or "Class"
         while name in self.by_type or name in ("TIME", "NUM"):
             name += "_"
         self._types[cls] = name

@@ -1,17 +1,149 @@
-"""The name index."""
+"""The name index: what recognisers and linkers know of the KB.
 
+It is a folder of arrays that is never changed. Opening it reads none of them, and each process keeps only
+a bounded cache of its own, so neither start-up time nor private memory grows with the KB.
+"""
+
+import json
+import re
+from bisect import bisect_left
 from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any
+from zlib import crc32
 
-from kbpop.plugin import KnownEntity, Ontology, Span
+from kbpop.plugin import KbpopError, Knowledge, KnownEntity, Ontology, Span, name_key
 
-from .ontology import bundled_ontology
+from .arrays import NAME, PREFIX, Strings, Table, mapped
+from .names import identifier_name, page_title, without_qualifier
+from .ontology import bundled_ontology, from_json, with_plugins
+from .terms import YAGO
+
+FORMAT = 1
+MANIFEST = "index.json"
+LONGEST_NAME = 20
+"""In words."""
+_CACHED = 1 << 15
+_FOREIGN = re.compile(re.escape(YAGO) + "[a-z]{2,3}/")
+_WORD = re.compile(r"[^\W_]++(?:[\u0300-\u036f\u00ad\u200b\u2060\ufeff]++[^\W_]*+)*+")
 
 
 class NameIndex:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.manifest: dict[str, Any] = json.loads((folder / MANIFEST).read_text())
+        if self.manifest["format"] > FORMAT:
+            raise KbpopError(f"{folder}: the name index was made by a newer kbpop. Upgrade it.")
+        self._iris, self._names, self._pages = (Table(folder / stem) for stem in ("iris", "names", "pages"))
+        self._labels = Strings(folder / "labels")
+        self._types = mapped(folder / "entities.types", "I")
+        self._prominence = mapped(folder / "entities.prominence", "I")
+        self._name_owners = mapped(folder / "names.entities", "I")
+        self._page_owners = mapped(folder / "pages.entities", "I")
+        self._marks = mapped(folder / "names.marks", "B")
+        self._neighbour_offsets = mapped(folder / "neighbours.offsets", "Q")
+        self._neighbours = mapped(folder / "neighbours.entities", "I")
+        self._by_key = lru_cache(_CACHED)(self._look_up)
+        self._number = lru_cache(_CACHED)(lambda iri: next(self._iris.rows(iri), None))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return NameIndex, (self.folder,)
+
+    def __len__(self) -> int:
+        return len(self._labels)
+
+    @property
+    def version(self) -> str:
+        return str(self.manifest["version"])
+
+    @cached_property
+    def ontology(self) -> Ontology:
+        return with_plugins(from_json(self.manifest["ontology"]))
+
+    def named(self, name: str) -> Sequence[KnownEntity]:
+        return self._by_key(name_key(name))
+
+    def find(self, text: str) -> Sequence[tuple[Span, Sequence[KnownEntity]]]:
+        # A run's hash grows word by word, and its mark says whether to look it up and whether to go on.
+        words = list(_WORD.finditer(text))
+        keys = [_word_key(word[0]) for word in words]
+        marks, mask, count = self._marks, len(self._marks) - 1, len(words)
+        found: list[tuple[Span, Sequence[KnownEntity]]] = []
+        for first, key in enumerate(keys):
+            last = first
+            while mark := marks[crc32(key) & mask]:
+                if mark & NAME and (entities := self._by_key(key.decode())):
+                    found.append((Span(words[first].start(), words[last].end()), entities))
+                last += 1
+                if not mark & PREFIX or last == count or last - first == LONGEST_NAME:
+                    break
+                key += b" " + keys[last]
+        return found
+
+    def entity(self, iri: str) -> KnownEntity | None:
+        number = self._number(iri)
+        return None if number is None else self._entity(number)
+
+    def page(self, title: str) -> KnownEntity | None:
+        title = page_title(title)
+        for row in self._pages.rows(title):
+            return self._entity(self._page_owners[row])
+        named = self.named(without_qualifier(title))
+        for entity in named:
+            if page_title(identifier_name(entity.iri)) == title and not _FOREIGN.match(entity.iri):
+                return entity
+        # YAGO's identifiers are titles. Another KB has only its labels to go by.
+        only = named[0] if len(named) == 1 else None
+        return only if only and only.label == title and not only.iri.startswith(YAGO) else None
+
+    def neighbours(self, iri: str, among: Collection[str]) -> Collection[str]:
+        number = self._number(iri)
+        if number is None:
+            return []
+        near = self._neighbours[self._neighbour_offsets[number] : self._neighbour_offsets[number + 1]]
+        return [
+            other
+            for other in among
+            if (wanted := self._number(other)) is not None
+            and (at := bisect_left(near, wanted)) < len(near)
+            and near[at] == wanted
+        ]
+
+    def names(self, type: str | None = None) -> Iterable[tuple[str, str]]:
+        types = self.manifest["types"]
+        key, seen = "", set[str]()
+        for row, owner in enumerate(self._name_owners):
+            kind = types[self._types[owner]]
+            if type is None or kind == type:
+                if key != (key := self._names.keys[row]):
+                    seen = set()
+                if kind not in seen:
+                    seen.add(kind)
+                    yield key, kind
+
+    def _look_up(self, key: str) -> tuple[KnownEntity, ...]:
+        return tuple(self._entity(self._name_owners[row]) for row in self._names.rows(key))
+
+    def _entity(self, number: int) -> KnownEntity:
+        kind = self.manifest["types"][self._types[number]]
+        return KnownEntity(self._iris.keys[number], self._labels[number], kind, self._prominence[number])
+
+
+@lru_cache(_CACHED)
+def _word_key(word: str) -> bytes:
+    return name_key(word).encode()
+
+
+class _NoEntities:
     version = "empty"
 
-    def __init__(self, ontology: Ontology) -> None:
-        self.ontology = ontology
+    def __init__(self, ontology: Ontology | None) -> None:
+        self._given = ontology
+
+    @cached_property
+    def ontology(self) -> Ontology:
+        return self._given or with_plugins(bundled_ontology())
 
     def named(self, name: str) -> Sequence[KnownEntity]:
         return ()
@@ -32,5 +164,6 @@ class NameIndex:
         return ()
 
 
-def empty_knowledge(ontology: Ontology | None = None) -> NameIndex:
-    return NameIndex(ontology or bundled_ontology())
+def empty_knowledge(ontology: Ontology | None = None) -> Knowledge:
+    """An ontology with no entities. By default it is that of a new store."""
+    return _NoEntities(ontology)

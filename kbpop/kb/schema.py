@@ -52,7 +52,7 @@ class _Reader:
         properties = self._properties()
         sides = {p: (list(self._domain(p)), list(self._range(p))) for p in properties}
         used = [c for p, (d, r) in sides.items() for c in (d if self._to_literals(p, r) else d + r)]
-        classes = Classes(self.graph, used)
+        classes = Classes(self.graph, set(used))
         relations = {}
         for prop, (domain, range_) in sides.items():
             if not self._to_literals(prop, range_):

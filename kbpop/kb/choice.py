@@ -1,0 +1,57 @@
+"""Which ontology a store gets."""
+
+import numpy as np
+from rdflib import Graph
+
+from kbpop.plugin import Ontology
+
+from .declarations import add_undeclared, declared_graph
+from .ontology import DEFAULT, bundled_ontology, extended
+from .schema import read_ontology
+from .terms import RDF, RDFS, SCHEMA, YAGO
+from .triples import Triples, distinct
+
+OWN = "own"
+"""In place of an edition: the KB's ontology alone."""
+
+
+def yago_edition(triples: Triples) -> str | None:
+    """The edition of YAGO that a KB is, if most of what it describes is YAGO's."""
+    predicates = triples.predicates
+    if "http://yago-knowledge.org/schema#fromProperty" in predicates:
+        return "yago4.5"
+    subjects = distinct(triples.pairs(*predicates)[0])
+    sample = [triples.terms[n] for n in subjects[:: len(subjects) // 1000 + 1].tolist()]
+    if 2 * sum(term.startswith("<" + YAGO) for term in sample) <= sum(term[0] == "<" for term in sample):
+        return None
+    in_schema = sum(count for iri, count in predicates.items() if iri.startswith(SCHEMA))
+    classes = np.concatenate((triples.links(RDF + "type")[1], triples.links(RDFS + "subClassOf")[1]))
+    in_schema += sum(triples.iri(cls).startswith(SCHEMA) for cls in distinct(classes).tolist())
+    newer = bundled_ontology("yago4.5").relations
+    if in_schema <= sum(
+        count for iri, count in predicates.items() if iri.startswith(YAGO) and iri not in newer
+    ):
+        return DEFAULT
+    signs = any(iri.startswith(YAGO) or iri == SCHEMA + "mainEntityOfPage" for iri in predicates)
+    return "yago4.5" if signs or "ys" in triples.prefixes else "yago4"
+
+
+def declares_relations(graph: Graph) -> bool:
+    return bool(read_ontology(graph, OWN, bundled_ontology()).relations)
+
+
+def store_ontology(triples: Triples, edition: str | None) -> Ontology:
+    """An edition's relations, with any others that the KB declares or uses.
+
+    With no edition, YAGO 3's relations stand in where the KB declares none or uses theirs.
+    """
+    is_yago = edition not in (None, OWN)
+    graph = declared_graph(triples, is_yago)
+    declares = declares_relations(graph)
+    uses_yago3 = any(iri.startswith(YAGO) for iri in triples.predicates)
+    add_undeclared(graph, triples, is_yago)
+    own = read_ontology(graph, OWN, bundled_ontology())
+    if edition == OWN or (edition is None and declares and not uses_yago3):
+        return own
+    base = bundled_ontology(edition or DEFAULT)
+    return extended(base, own, keep=base.relations if is_yago else triples.predicates)

@@ -1,0 +1,36 @@
+"""What `load --essential` keeps: relations, types and English names."""
+
+from functools import cache
+
+from .batches import Batch
+from .declarations import DECLARING, SUBCLASSING, TYPING, is_fact
+from .names import gives_names, read_label
+from .ontology import BUNDLED, bundled_ontology, with_plugins
+from .terms import OWL, SH, YAGO, node
+
+_STRUCTURE = {
+    node(iri) for iri in (*TYPING, *SUBCLASSING, *DECLARING, OWL + "equivalentClass", SH + "maxCount")
+}
+_FACT_ID = f"<{YAGO}id_"
+
+
+def essential(batch: Batch) -> Batch:
+    return batch.where(map(_is_needed, batch.subjects, batch.predicates, batch.objects))
+
+
+def _is_needed(subject: str, predicate: str, object_: str) -> bool:
+    if predicate in _STRUCTURE:
+        return True
+    if gives_names(predicate):
+        return read_label(0, predicate, object_) is not None
+    if subject[0] == "_" or subject.startswith(_FACT_ID):  # facts about facts
+        return False
+    if subject.startswith("<" + YAGO) and predicate.startswith(("<" + YAGO, "<http://schema.org/")):
+        return predicate in _yago_relations()
+    is_text = object_[0] == '"' and object_[-1] != ">"
+    return not is_text and is_fact(predicate[1:-1])
+
+
+@cache
+def _yago_relations() -> set[str]:
+    return {node(iri) for name in BUNDLED for iri in with_plugins(bundled_ontology(name)).relations}

@@ -1,0 +1,116 @@
+"""Reading a KB's files and accounting for every statement in them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from pyoxigraph import RdfFormat
+
+from kbpop.plugin import KbpopError
+from kbpop.progress import Progress
+
+from .batches import Batch, Reading, Rejected
+from .cells import Cells
+from .essential import essential
+from .rdf import RdfReader
+from .sources import READ_ERRORS, TABLE, YAGO_TSV, YAGO_TURTLE, Source
+from .table import read_table
+from .terms import RDF, node
+from .triples import Triples
+from .yago import read_yago
+
+_HOPELESS = 1000
+"""A file is given up when so many statements are rejected before any is read."""
+_FORMATS = "RDF (.ttl, .nt, .ntx, .nq, .trig, .n3, .rdf, .owl, .jsonld), YAGO's .tsv or a .csv of triples"
+_REIFIES = node(RDF + "reifies")
+
+
+@dataclass
+class Account:
+    """What became of the statements of one file or endpoint. Blank lines, comments and headers are none."""
+
+    source: str
+    loaded: int = 0
+    filtered: int = 0
+    rejected: int = 0
+    error: str = ""
+    """Why it could not be read to its end."""
+
+    @property
+    def failed(self) -> bool:
+        return bool(self.rejected or self.error)
+
+
+class Intake:
+    """Gathers triples, and hands their N-Triples to `sink` if there is one."""
+
+    def __init__(
+        self, triples: Triples, progress: Progress, only_essential: bool, sink: Callable[[bytes], None] | None
+    ) -> None:
+        self.triples = triples
+        self.accounts: list[Account] = []
+        self._progress, self._only_essential, self._sink = progress, only_essential, sink
+
+    def add(self, batch: Batch) -> None:
+        ntriples = batch.ntriples()
+        if self._sink:
+            self._sink(ntriples)
+        self.triples.add(batch, ntriples)
+
+    def take(self, source: str, reading: Reading) -> None:
+        self.accounts.append(account := Account(source))
+        for item in reading:
+            if isinstance(item, Rejected):
+                account.rejected += 1
+                self._progress.note(f"{source}:{item.line}: {item.cause}.")
+                if account.rejected == _HOPELESS and not account.loaded + account.filtered:
+                    return self._fail(
+                        f"its first {_HOPELESS:,} statements are bad, so the rest was not read."
+                    )
+                continue
+            kept = essential(item) if self._only_essential else item
+            self.add(kept)
+            account.loaded += _statements(kept)
+            account.filtered += _statements(item) - _statements(kept)
+
+    def take_file(self, source: Source, cells: Cells | None = None) -> None:
+        """A table needs `cells`. Among a folder's files, one of no known format is only named."""
+        if source.format is None and not source.named and source.suffix != ".zip":
+            self._progress.note(f"{source.name}: skipped, as it is not a KB file.")
+            self._progress.advance(source.size)
+            return
+        try:
+            self.take(source.name, self._read(source, cells))
+        except _Unreadable as error:
+            self._fail(str(error))
+
+    def _fail(self, cause: str) -> None:
+        self.accounts[-1].error = cause
+        self._progress.note(f"{self.accounts[-1].source}: {cause}")
+
+    def _read(self, source: Source, cells: Cells | None) -> Reading:
+        try:
+            with source.open(self._progress.advance) as stream:
+                if isinstance(source.format, RdfFormat):
+                    reader = RdfReader(source.format, source.head, self.triples.prefixes)
+                    yield from reader.read(stream, annotations=source.suffix == ".ntx")
+                elif source.format in (YAGO_TSV, YAGO_TURTLE):
+                    yield from read_yago(stream, turtle=source.format == YAGO_TURTLE)
+                elif source.format == TABLE and cells:
+                    yield from read_table(stream, cells)
+                elif source.suffix == ".zip":
+                    raise KbpopError("the archive is damaged or cut short, or lies inside another.")
+                else:
+                    raise KbpopError(f"its format is not known. A KB is {_FORMATS}.")
+        except EOFError as error:
+            raise _Unreadable("the file is cut short.") from error
+        except (KbpopError, *READ_ERRORS) as error:
+            raise _Unreadable(f"{getattr(error, 'strerror', None) or error}".rstrip(".") + ".") from error
+
+
+class _Unreadable(Exception):
+    """Tells a fault of the file from one of the store, such as a full disk."""
+
+
+def _statements(batch: Batch) -> int:
+    """An annotation is one statement, though it makes two triples."""
+    return 0 if batch.implied else len(batch.predicates) - batch.predicates.count(_REIFIES)

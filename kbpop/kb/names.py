@@ -1,0 +1,106 @@
+"""The names that a KB gives an entity: in labels, in Wikipedia's redirects and in its identifier."""
+
+import json
+import re
+from urllib.parse import unquote
+
+from kbpop.plugin import tidy
+
+from .terms import KB, OWL, RDFS, SCHEMA, SKOS, YAGO, local_name, node
+
+PREFERRED, LABEL, ALIAS, REDIRECT, PAGE = range(5)
+Label = tuple[int, int, str]
+"""An entity's number, one of the ranks above, and the text."""
+
+_SCHEMAS = (SCHEMA, "https://schema.org/")
+_RANKS = {
+    PREFERRED: (SKOS + "prefLabel",),
+    LABEL: (
+        RDFS + "label",
+        "http://xmlns.com/foaf/0.1/name",
+        "http://purl.org/dc/terms/title",
+        "http://purl.org/dc/elements/1.1/title",
+        *(schema + "name" for schema in _SCHEMAS),
+    ),
+    ALIAS: (
+        SKOS + "altLabel",
+        SKOS + "hiddenLabel",
+        YAGO + "isPreferredMeaningOf",
+        "http://www.geneontology.org/formats/oboInOwl#hasExactSynonym",
+        *(schema + name for schema in _SCHEMAS for name in ("alternateName", "legalName")),
+    ),
+    REDIRECT: (YAGO + "redirectedFrom",),
+    PAGE: (
+        OWL + "sameAs",
+        YAGO + "hasWikipediaUrl",
+        "http://xmlns.com/foaf/0.1/isPrimaryTopicOf",
+        *(schema + name for schema in _SCHEMAS for name in ("sameAs", "mainEntityOfPage")),
+    ),
+}
+_OWN_NAME = re.compile(r"(has|full|common)?_?(name|label|title)", re.I)
+_OWN_ALIAS = re.compile(r"(has)?_?(alias|synonym|(alt|alternat(iv)?e|other|short)_?name)", re.I)
+_WIKIPEDIA = re.compile(r'[<"]https?://en\.wikipedia\.org/wiki/([^>"]+)')
+_QUALIFIER = re.compile(r"(?<=\S) \([^()]*\)$")
+_YAGO_NOISE = re.compile(r"^[a-z]{2,3}/|_Q\d+$")
+_YAGO_ESCAPE = re.compile(r"_u([0-9A-F]{4})_")
+_YAGO_CLASS = ("wordnet_", "wikicat", "geoclass_", "yago")
+_OPAQUE = re.compile(r"[A-Za-z]{0,5}[-_: ]?\d+|[0-9a-f-]{16,}")
+
+
+class _Naming(dict[str, int | None]):
+    """The rank of each predicate that gives names, and None for others. A user's `name` is one."""
+
+    def __missing__(self, term: str) -> int | None:
+        name = local_name(term[1:-1])
+        self[term] = LABEL if _OWN_NAME.fullmatch(name) else ALIAS if _OWN_ALIAS.fullmatch(name) else None
+        return self[term]
+
+
+_NAMING = _Naming({node(iri): rank for rank, iris in _RANKS.items() for iri in iris})
+
+
+def gives_names(predicate: str) -> bool:
+    return _NAMING[predicate] is not None
+
+
+def is_english(literal: str) -> bool:
+    """Whether it is in English or in no language."""
+    suffix = literal[literal.rfind('"') + 1 :]
+    return not suffix.startswith("@") or suffix.partition("-")[0] in ("@en", "@eng", "@mul")
+
+
+def read_label(subject: int, predicate: str, term: str) -> Label | None:
+    rank = _NAMING[predicate]
+    if rank == PAGE:
+        found = _WIKIPEDIA.match(term)
+        return found and (subject, PAGE, page_title(unquote(found[1])))
+    if rank is None or term[0] != '"' or not is_english(term):
+        return None
+    text = term[1 : term.rfind('"')]
+    return subject, rank, tidy(json.loads(f'"{text}"', strict=False) if "\\" in text else text)
+
+
+def page_title(title: str) -> str:
+    """A title as MediaWiki spells it."""
+    title = tidy(title.replace("_", " "))
+    return title[:1].upper() + title[1:]
+
+
+def without_qualifier(name: str) -> str:
+    """Mercury, for Mercury (planet)."""
+    return _QUALIFIER.sub("", name) if name.endswith(")") else name
+
+
+def identifier_name(iri: str) -> str:
+    """The name that an IRI spells out, or "" for one such as Q42."""
+    name = unquote(local_name(iri))
+    if iri.startswith(YAGO):
+        if name.startswith(_YAGO_CLASS) or re.fullmatch(r"_?Q\d+|.*_generic_instance", name):
+            return ""
+        name = _YAGO_ESCAPE.sub(lambda found: chr(int(found[1], 16)), _YAGO_NOISE.sub("", name))
+    elif not iri.startswith(KB):
+        if _OPAQUE.fullmatch(name):
+            return ""
+        if "_" not in name:
+            name = re.sub(r"(?<=[a-z]{2})(?<!Mac)(?=[A-Z])", " ", name)
+    return " ".join(name.replace("_", " ").split())

@@ -1,0 +1,168 @@
+"""Standard RDF, read so that a bad statement costs only itself."""
+
+import hashlib
+import re
+from collections.abc import Iterable
+from itertools import islice
+from typing import IO
+
+from pyoxigraph import Quad, RdfFormat, Triple, parse
+
+from .batches import Batch, Reading, Rejected, check_length, text_blocks
+from .terms import KB
+
+_END = r"\.[ \t]*+(?:#.*+)?\n"
+_TOKEN = "|".join(
+    (
+        r"""[^"'<#.\\]++""",
+        r'<[^<>"\s]*+>',
+        *(
+            rf"{q * 3}(?:[^{q}\\]++|\\[\s\S]|{q}(?!{q * 2}))*+(?:{q * 3})?|{q}(?:[^{q}\\\n]++|\\.)*+{q}"
+            for q in "\"'"
+        ),
+        r"#.*+|\\.?",
+        rf"""(?!{_END})["'<.]""",
+    )
+)
+_SPARQL_DIRECTIVE = r"\s*+(?i:prefix|base)\s[^<\n]*+<[^>\n]*+>[ \t]*+(?:#.*+)?\n"
+_STATEMENT = re.compile(rf"(?:\s*+#.*+\n)*+(?:{_SPARQL_DIRECTIVE}|(?:{_TOKEN})*+{_END})")
+_STATEMENTS = re.compile(rf"(?:{_STATEMENT.pattern})*+")
+_BLANK_LINES = re.compile(r"(?:[ \t]*+(?:#.*+)?\n)*+")
+_UNDOTTED = re.compile(r"^(<<.*[^.\s])[ \t]*$", re.M)
+_POSITION = re.compile(r"^Parser error .*?: ")
+_BLANK_NODE = re.compile(r'"(?:[^"\\]|\\.)*+"|<[^<> ]*+>|_:([^ ]+)')
+_SALVAGE_TRIES = 20
+
+
+class RdfReader:
+    """Reads one file. `head` is its first bytes, and the prefixes that it declares are added to `prefixes`."""
+
+    def __init__(self, format: RdfFormat, head: str, prefixes: dict[str, str]) -> None:
+        self._format = format
+        self._seen_prefixes = prefixes
+        self._prefixes: dict[str, str] = {}
+        self._base = KB
+        # Blank nodes are named by file and order, so that loading a file again adds nothing.
+        self._file = hashlib.sha256(head.encode(errors="replace")).hexdigest()[:16]
+        self._blank: dict[str, int] = {}
+
+    def read(self, stream: IO[bytes], annotations: bool = False) -> Reading:
+        """`annotations` is for YAGO's .ntx, in which the dot that ends a line is optional."""
+        if self._format in (RdfFormat.N_TRIPLES, RdfFormat.N_QUADS):
+            for line, block in text_blocks(stream):
+                yield from self._sift(block, line)
+        elif self._format == RdfFormat.TURTLE:
+            yield from self._turtle(stream, annotations)
+        else:
+            yield from self._whole(stream)
+
+    def _turtle(self, stream: IO[bytes], annotations: bool) -> Reading:
+        line, rest = 1, ""
+        for _, block in text_blocks(stream):
+            text = rest + (_UNDOTTED.sub(r"\1 .", block) if annotations else block)
+            # With no long string in it, any line of the text starts outside a token.
+            start = 0 if '"""' in text or "'''" in text else text.rfind("\n", 0, max(len(text) - 9999, 0)) + 1
+            cut = _end_of(_STATEMENTS, text, start)
+            if cut == start:
+                cut = _end_of(_STATEMENTS, text)
+            yield from self._sift(text[:cut], line)
+            line, rest = line + text.count("\n", 0, cut), text[cut:]
+            check_length(rest, line)
+        yield from self._sift(rest, line)
+
+    def _whole(self, stream: IO[bytes]) -> Reading:
+        quads = parse(stream, self._format, base_iri=KB)
+        while True:
+            some: list[Quad] = []
+            try:
+                some.extend(islice(quads, 20_000))
+            except SyntaxError as error:
+                yield self._batch(some)
+                yield Rejected(error.lineno or 1, f"{_cause(error)}. The rest of the file cannot be read")
+                return
+            if not some:
+                self._seen_prefixes.update(quads.prefixes)
+                return
+            yield self._batch(some)
+
+    def _sift(self, text: str, line: int) -> Reading:
+        try:
+            yield self._parse(text)
+        except SyntaxError:
+            yield from self._halve(self._statements(text), line)
+
+    def _halve(self, statements: list[str], line: int) -> Reading:
+        middle = (len(statements) + 1) // 2
+        for half in filter(None, (statements[:middle], statements[middle:])):
+            text = "".join(half)
+            try:
+                yield self._parse(text)
+            except SyntaxError as error:
+                yield from self._halve(half, line) if len(half) > 1 else self._salvage(text, line, error)
+            line += text.count("\n")
+
+    def _salvage(self, text: str, line: int, error: SyntaxError) -> Reading:
+        """A statement that lacks its last dot runs into the next one, which may be sound."""
+        first = _end_of(_BLANK_LINES, text)
+        end, sound = len(text), None
+        for start in islice(re.compile(r"(?<=\n)[^\s#]").finditer(text, first + 1), _SALVAGE_TRIES):
+            try:
+                sound, end = self._parse(text[start.start() :]), start.start()
+                break
+            except SyntaxError:
+                continue
+        line += text.count("\n", 0, first)
+        more = text[first:end].rstrip().count("\n")
+        extent = f" (the statement runs to line {line + more})" if more else ""
+        yield Rejected(line, _cause(error) + extent)
+        if sound is not None:
+            yield sound
+
+    def _statements(self, text: str) -> list[str]:
+        if self._format != RdfFormat.TURTLE:
+            return re.findall(r".*\n", text)
+        statements, start = [], 0
+        while found := _STATEMENT.match(text, start):
+            statements.append(found[0])
+            start = found.end()
+        return [*statements, text[start:]]
+
+    def _parse(self, text: str) -> Batch:
+        header = "".join(f"@prefix {name}: <{iri}> . " for name, iri in self._prefixes.items())
+        parser = parse((header + text).encode(errors="surrogateescape"), self._format, base_iri=self._base)
+        quads = list(parser)
+        self._prefixes.update(parser.prefixes)
+        self._seen_prefixes.update(self._prefixes)
+        self._base = parser.base_iri or self._base
+        return self._batch(quads)
+
+    def _batch(self, quads: list[Quad]) -> Batch:
+        return Batch(
+            self._terms(quad.subject for quad in quads),
+            [str(quad.predicate) for quad in quads],
+            self._terms(quad.object for quad in quads),
+        )
+
+    def _terms(self, terms: Iterable[object]) -> list[str]:
+        return [
+            _BLANK_NODE.sub(self._renamed, text) if "_:" in text else text
+            for text in map(ntriples_term, terms)
+        ]
+
+    def _renamed(self, found: re.Match[str]) -> str:
+        return (
+            f"_:b{self._file}n{self._blank.setdefault(found[1], len(self._blank))}" if found[1] else found[0]
+        )
+
+
+def ntriples_term(term: object) -> str:
+    return f"<<( {term} )>>" if type(term) is Triple else str(term)
+
+
+def _end_of(pattern: re.Pattern[str], text: str, start: int = 0) -> int:
+    found = pattern.match(text, start)
+    return found.end() if found else start
+
+
+def _cause(error: SyntaxError) -> str:
+    return _POSITION.sub("", error.msg)[:200].rstrip(".")

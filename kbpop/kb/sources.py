@@ -1,0 +1,136 @@
+"""Finding a knowledge base's files in folders, archives and URLs, and telling their formats."""
+
+import bz2
+import gzip
+import lzma
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from functools import cached_property, partial
+from io import BufferedReader, RawIOBase
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+
+from pyoxigraph import RdfFormat
+
+from kbpop.plugin import KbpopError
+from kbpop.progress import Progress
+
+from . import yago
+from .download import download, is_url, public_url
+
+READ_ERRORS = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, NotImplementedError)
+_HEAD = 1 << 16
+_UNPACKERS: dict[str, Callable[[IO[bytes]], Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_RDF = {
+    ".ttl": RdfFormat.TURTLE,
+    ".turtle": RdfFormat.TURTLE,
+    ".ntx": RdfFormat.TURTLE,
+    ".nt": RdfFormat.N_TRIPLES,
+    ".nq": RdfFormat.N_QUADS,
+    ".trig": RdfFormat.TRIG,
+    ".n3": RdfFormat.N3,
+    ".rdf": RdfFormat.RDF_XML,
+    ".jsonld": RdfFormat.JSON_LD,
+}
+YAGO_TSV, YAGO_TURTLE, TABLE = "YAGO's TSV", "YAGO's Turtle", "table"
+Format = RdfFormat | str
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    size: int
+    raw: Callable[[], IO[bytes]]
+    named: bool
+    """Whether the user gave this very file, rather than a folder or an archive that holds it."""
+
+    @property
+    def suffix(self) -> str:
+        path = PurePosixPath(self.name.lower())
+        return path.with_suffix("").suffix if path.suffix in _UNPACKERS else path.suffix
+
+    @contextmanager
+    def open(self, advance: Callable[[int], None] = lambda size: None) -> Iterator[IO[bytes]]:
+        unpack = _UNPACKERS.get(PurePosixPath(self.name.lower()).suffix, lambda stream: stream)
+        with self.raw() as raw, unpack(BufferedReader(_Watched(raw, advance), 1 << 18)) as stream:
+            yield stream
+
+    @cached_property
+    def head(self) -> str:
+        """The start of its text. What keeps it from being read is reported when it is loaded."""
+        with suppress(*READ_ERRORS), self.open() as stream:
+            return stream.read(_HEAD).decode("utf-8-sig", "replace")
+        return ""
+
+    @cached_property
+    def format(self) -> Format | None:
+        head = self.head
+        if self.suffix in (".ttl", ".n3") and yago.is_turtle(head):
+            return YAGO_TURTLE
+        if self.suffix in (".tsv", ".txt") and yago.is_tsv(head):
+            return YAGO_TSV
+        if self.suffix in (".owl", ".rdfs", ".xml") and "RDF" in head and head.lstrip().startswith("<"):
+            return RdfFormat.RDF_XML
+        if self.suffix in (".owl", ".rdfs") and "<Ontology" not in head:
+            return RdfFormat.TURTLE
+        if self.suffix == ".json" and ('"@context"' in head or '"@id"' in head):
+            return RdfFormat.JSON_LD
+        if self.suffix in (".csv", ".tsv") or (self.suffix == ".txt" and self.named):
+            return TABLE
+        return _RDF.get(self.suffix)
+
+
+class _Watched(RawIOBase):
+    def __init__(self, stream: IO[bytes], advance: Callable[[int], None]) -> None:
+        self._stream, self._advance = stream, advance
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._stream.read(len(buffer))
+        buffer[: len(data)] = data
+        self._advance(len(data))
+        return len(data)
+
+
+def find_sources(locations: Iterable[str | Path], stack: ExitStack, progress: Progress) -> list[Source]:
+    """Downloads and open archives last as long as the stack."""
+    sources: list[Source] = []
+    for location in map(str, locations):
+        if is_url(location):
+            path = download(location, stack, progress)
+            sources += _unpacked(path, f"{public_url(location).rpartition('/')[0]}/{path.name}", True, stack)
+        elif Path(location).is_dir():
+            for path in _files(Path(location)):
+                sources += _unpacked(path, str(path), False, stack)
+        elif Path(location).exists():
+            sources += _unpacked(Path(location), location, True, stack)
+        else:
+            raise KbpopError(f"{location}: no such file or folder.")
+    return sources
+
+
+def _files(folder: Path) -> Iterator[Path]:
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith("."):
+            continue
+        if not path.is_dir():
+            yield path
+        elif not path.is_symlink() and not (path / "kbpop-store.json").exists():
+            yield from _files(path)
+
+
+def _unpacked(path: Path, name: str, named: bool, stack: ExitStack) -> Iterator[Source]:
+    if not (name.lower().endswith(".zip") and zipfile.is_zipfile(path)):
+        yield Source(name, path.stat().st_size if path.exists() else 0, partial(open, path, "rb"), named)
+        return
+    archive = stack.enter_context(zipfile.ZipFile(path))
+    for member in sorted(archive.infolist(), key=lambda member: member.filename):
+        if not member.is_dir() and not PurePosixPath(member.filename).name.startswith("."):
+            if member.flag_bits & 1:
+                raise KbpopError(f"{name}: the archive is encrypted. Unpack it first.")
+            yield Source(f"{name}/{member.filename}", member.file_size, partial(archive.open, member), False)

@@ -1,0 +1,103 @@
+"""A spreadsheet of triples, saved as CSV or TSV. Cells hold IRIs, prefixed names, plain names or values."""
+
+import csv
+from collections.abc import Iterator
+from io import StringIO
+from itertools import islice
+from typing import IO
+
+from charset_normalizer import from_bytes
+
+from kbpop.plugin import KbpopError, name_key, tidy
+
+from .batches import Batch, Reading, Rejected
+from .cells import Cells
+
+LARGEST = 512 << 20
+_ROLES = (
+    {"subject", "s", "subj", "head", "source", "from", "entity", "entity 1", "entity1"},
+    {"predicate", "p", "pred", "relation", "property", "relationship", "attribute", "rel"},
+    {"object", "o", "obj", "tail", "target", "to", "value", "entity 2", "entity2"},
+)
+_SAMPLE = 50
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
+
+def read_table(stream: IO[bytes], cells: Cells) -> Reading:
+    data = stream.read(LARGEST + 1)
+    if len(data) > LARGEST:
+        raise KbpopError(f"a table may have {LARGEST >> 20} MB. Split it, or convert it to N-Triples.")
+    # A sample of one byte turns off guessing, which misreads short files. The first encoding that fits is taken.
+    decoded = from_bytes(data, cp_isolation=_ENCODINGS, steps=1, chunk_size=1, threshold=100).best()
+    if decoded is None or "\0" in (text := str(decoded)):
+        raise KbpopError("it is not text. Save it as CSV in UTF-8.")
+    delimiter = max(",;\t|", key=lambda delimiter: _fit(text, delimiter))
+    cells.decimal_comma = delimiter == ";"
+    start, columns, width = _layout(list(islice(_rows(text, delimiter), _SAMPLE)))
+    rows = islice(_rows(text, delimiter), start, None)
+    while some := list(islice(rows, 20_000)):
+        triples = []
+        for line, row in some:
+            if _columns(row) or (row[0].startswith("#") and not any(row[1:])):
+                continue
+            try:
+                triples.append(cells.triple(*_pick(row, columns, width)))
+            except ValueError as error:
+                yield Rejected(line, str(error))
+        yield Batch.of(triples)
+        yield Batch.of(cells.take_labels(), implied=True)
+
+
+def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    """The rows that are not empty, each with its first line."""
+    reader = csv.reader(StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
+    line = 1
+    try:
+        for row in reader:
+            if any(cell.strip() for cell in row):
+                yield line, row
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise KbpopError(f"line {line}: {error}. A quotation mark may be left open.") from None
+
+
+def _fit(text: str, delimiter: str) -> tuple[bool, int]:
+    rows = [row for _, row in islice(_rows(text[:100_000], delimiter), _SAMPLE)]
+    return any(map(_columns, rows)), sum(len(row) >= 3 for row in rows)
+
+
+def _columns(row: list[str]) -> list[int]:
+    """Where a header has the subject, the predicate and the object. Empty for any other row."""
+    keys = [name_key(cell[:20]) for cell in row]
+    columns = [next((n for n, key in enumerate(keys) if key in names), -1) for names in _ROLES]
+    return [] if -1 in columns else columns
+
+
+def _layout(rows: list[tuple[int, list[str]]]) -> tuple[int, list[int], int]:
+    """The first row of triples, their columns and the table's width. Rows above the table are its title."""
+    for number, (_, row) in enumerate(rows):
+        if columns := _columns(row):
+            return number + 1, columns, len(row)
+    filled = [[n for n, cell in enumerate(row) if cell.strip()] for _, row in rows]
+    usual = max(filled, key=filled.count, default=[])
+    if len(usual) == 3:
+        return next(n for n, cells in enumerate(filled) if len(cells) > 1), usual, usual[-1] + 1
+    if rows:
+        raise KbpopError("it is not a table of triples. Head three columns subject, predicate and object.")
+    return 0, [], 0
+
+
+def _pick(row: list[str], columns: list[int], width: int) -> list[str]:
+    if any(cell.strip() for cell in row[width:]):
+        raise ValueError(
+            f"it has {len(row)} cells, not {width}. Put quotes round a cell that holds the separator"
+        )
+    picked = [row[column] if column < len(row) else "" for column in columns]
+    for role, cell in zip(("subject", "predicate", "object"), picked, strict=True):
+        if not tidy(cell):
+            raise ValueError(f"it has no {role}")
+        if cell.count("\n") > 1:
+            raise ValueError(
+                f"its {role} runs over {cell.count(chr(10)) + 1} lines. A quotation mark may be left open"
+            )
+    return [tidy(cell) for cell in picked]

@@ -1,0 +1,122 @@
+"""YAGO 3's own syntax, in its TSV and in its not-quite-Turtle."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import IO
+
+from pyoxigraph import Literal, NamedNode
+
+from .batches import Batch, Reading, Rejected, text_blocks
+from .literals import xsd_date
+from .terms import OWL, RDF, RDFS, SKOS, XSD, YAGO, iri_part
+
+PREFIXES = {
+    "dbp": "http://dbpedia.org/ontology/",
+    "owl": OWL,
+    "rdf": RDF,
+    "rdfs": RDFS,
+    "skos": SKOS,
+    "xsd": XSD,
+}
+
+_TERMS = r"([^\t\n]++)\t([^\t\n]++)\t"
+_OTHER = r"|[ \t]*+(?:#.*+|@base .*+)?\n|(.++)\n"
+_TSV = re.compile(rf"(?:(?:<id_[^\t\n]*+)?\t)?{_TERMS}([^\t\n]++)(?:\t[^\t\n]*+)?\n{_OTHER}")
+_TURTLE = re.compile(rf"(?!#){_TERMS}([^\t\n]+?)[ \t]*\.[ \t]*\n{_OTHER}")
+_PREFIX = re.compile(r"@prefix (\w*): <(.*)> ?\.")
+_LITERAL = re.compile(r'"(.*)"(?:@([\w-]+)|\^\^(<.*>|\w+:\w+))?')
+_ESCAPE = re.compile(r"(?:\\u[0-9a-fA-F]{4})+|\\[tnr\"\\]")
+_ABSOLUTE = re.compile(r"(https?|ftp)://")
+_REMEMBERED = 2_000_000
+
+
+def is_tsv(head: str) -> bool:
+    return bool(re.search(r'^(<id_.*>)?\t?<(?!https?://)[^\t]*>\t(<\w+>|\w+:\w+)\t[<"\w]', head, re.M))
+
+
+def is_turtle(head: str) -> bool:
+    based = re.search(r"^@base <http://yago-knowledge(\.org)?/resource/>", head, re.M)
+    first = re.search(r"^[^#@\s].*", head, re.M)
+    return bool(based and first and first[0].count("\t") == 2 and first[0].rstrip().endswith("."))
+
+
+def read_yago(stream: IO[bytes], turtle: bool) -> Reading:
+    terms = _Terms()
+    for line, block in text_blocks(stream):
+        if turtle:
+            terms.prefixes.update(_PREFIX.findall(block))
+        rows = (_TURTLE if turtle else _TSV).findall(block)
+        batch = Batch(*(list(map(terms.__getitem__, [r[n] for r in rows if r[0]])) for n in range(3)))  # type: ignore[arg-type]
+        named = "".join((*batch.subjects, *batch.predicates))
+        if any(r[3] for r in rows) or '"' in named or not all(map(all, batch[:3])):  # type: ignore[arg-type]
+            yield from _line_by_line(rows, line, terms)
+        else:
+            yield batch
+        if len(terms) > _REMEMBERED:
+            terms.clear()
+
+
+def _line_by_line(rows: list[tuple[str, ...]], first: int, terms: "_Terms") -> Reading:
+    good = []
+    for line, (*raw, other) in enumerate(rows, first):
+        if raw[0]:
+            triple = [terms[term] for term in raw]
+            if cause := next(_faults(raw, triple), None):
+                yield Rejected(line, cause)
+            else:
+                good.append(triple)
+        elif other and not _PREFIX.match(other):
+            yield Rejected(line, "it is not a subject, a predicate and an object, with tabs between them")
+    yield Batch.of(good)
+
+
+def _faults(raw: list[str], triple: list[str]) -> Iterator[str]:
+    for role, text, term in zip(("subject", "predicate", "object"), raw, triple, strict=True):
+        if re.search("[\ud800-\udfff]", text):
+            yield f"the {role} is not UTF-8"
+        elif not term:
+            yield f"the {role} {text[:80]} is neither an identifier nor a literal"
+        elif term[0] == '"' and role != "object":
+            yield f"the {role} {text[:80]} is a literal"
+
+
+class _Terms(dict[str, str]):
+    """YAGO's terms in N-Triples syntax, each converted once. One that is invalid gives ""."""
+
+    def __init__(self) -> None:
+        self.prefixes = dict(PREFIXES)
+
+    def __missing__(self, text: str) -> str:
+        try:
+            term = str(self._literal(text) if text[0] == '"' else NamedNode(self._iri(text)))
+        except (KeyError, ValueError):
+            term = ""
+        self[text] = term
+        return term
+
+    def _iri(self, text: str) -> str:
+        if text[0] != "<" or text[-1] != ">":
+            prefix, name = text.split(":", 1)
+            return self.prefixes[prefix] + iri_part(name)
+        name = _unescape(text[1:-1]).replace("&amp;", "&")
+        if _ABSOLUTE.match(name):
+            return re.sub(r"%25(?=[0-9a-fA-F]{2})", "%", iri_part(name)).replace("%23", "#", 1)
+        return YAGO + iri_part(name)
+
+    def _literal(self, text: str) -> Literal:
+        if not (found := _LITERAL.fullmatch(text)):
+            raise ValueError(text)
+        lexical, language, datatype = _unescape(found[1]), found[2], found[3]
+        if not datatype:
+            return Literal(lexical, language="en" if language == "eng" else language)
+        datatype = self._iri(datatype)
+        if datatype == XSD + "date":
+            lexical, datatype = xsd_date(lexical)
+        return Literal(lexical, datatype=NamedNode(datatype))
+
+
+def _unescape(text: str) -> str:
+    if "\\" not in text:
+        return text
+    return _ESCAPE.sub(lambda found: json.loads(f'"{found[0]}"'), text)  # Java's escapes are JSON's
