@@ -31,7 +31,7 @@ _PARTICLES = frozenset(
 )
 # Scripts without spaces count a word for every few characters.
 _WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]{1,3}|[^\W\d_]+")
-_ASIDE = re.compile(r"\([^()]*\)|\"[^\"]*\"|“[^“”]*”|\S*(?:@|://)\S*")
+_ASIDE = re.compile(r"\([^()]*\)|\"[^\"]*\"|“[^“”]*”|(?<!\S)[^\s@/]*+[@/]\S*")
 
 
 def keep_english(document: Document) -> Document:
@@ -47,6 +47,8 @@ def keep_english(document: Document) -> Document:
     if not english and (language := _language([w for ws in doubtful.values() for w in ws], _FEWEST_WORDS)):
         raise Skipped(f"it is not in English (it reads as '{language}').")
     foreign = {block for block, words in doubtful.items() if _language(words, _FEWEST_WORDS_IN_ENGLISH)}
+    if len(foreign) > english:  # then the passages too short to judge are most likely foreign too
+        foreign = set(doubtful)
     kept = tuple(block for block in document.prose if block not in foreign)
     if not kept:
         raise Skipped("it is not in English.")

@@ -14,7 +14,8 @@ MARKER = re.compile(
 STOP = re.compile(r"[.!?…][\"'”’)\]]*(?:\[\d+\])*$")
 
 _WIDEST_WRAP = 200
-_LINE = re.compile(r"([^\r\n\v\x85\u2028\u2029]*)(?:\r*\n|[\r\v\x85\u2028\u2029]|\Z)")
+_LINE = re.compile(r"([^\r\n\v\x85\u2028\u2029]*)(?:\r{0,2}\n|[\r\v\x85\u2028\u2029]|\Z)")
+_MAYBE_PROSE = re.compile(r"[-–—] |(?!1[.)])\(?[\d.]+[.)] ")
 _RULE = re.compile(r"[-=*_~#+|. ─═]{3,}")
 _BASE = re.compile(r"(?<![^\W\d])(?:[ck]?m|ft|mi)$|(?<!\d)10$")
 _POWERS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -27,6 +28,7 @@ _TITLES = frozenset("Dr. Mr. Mrs. Ms. Prof. St.".split())
 class Line(NamedTuple):
     text: str
     """Tidied, so that a line is as long in any normal form."""
+    indent: float
     width: float
     """From the margin to its end, in characters."""
 
@@ -63,11 +65,11 @@ def split_lines(text: str) -> list[str]:
 def runs_on(line: str, following: str) -> bool:
     """Whether the words alone show that a sentence goes on from one line to the next."""
     first, last = following.split(None, 1)[0], line.rsplit(None, 1)[-1]
-    return (
-        (first[0].islower() and first.islower() and not MARKER.match(following))
+    return not MARKER.match(following) and (
+        (first[0].islower() and first.islower())
         or last in _JOINERS
         or last in _TITLES
-        or (last[-1] == "," and not MARKER.match(following))
+        or last[-1] == ","
         or (last[-1] == "-" and last[-2:-1].isalpha())
     )
 
@@ -99,7 +101,7 @@ def _paragraphs(text: str) -> Iterator[tuple[list[Line], list[Span]]]:
         clean = tidy(raw)
         if clean and not _RULE.fullmatch(clean):
             indent = len(raw) - len(raw.lstrip())
-            lines.append(Line(clean, indent + len(clean)))
+            lines.append(Line(clean, indent, indent + len(clean)))
             spans.append(Span(match.start() + indent, match.start() + len(raw)))
         elif lines:
             yield lines, spans
@@ -114,15 +116,12 @@ def _wraps(first: Line, line: Line, following: Line, near: Sequence[Line], propo
         return False
     if runs_on(line.text, following.text):
         return True
+    if MARKER.match(following.text):
+        if _starts_item(first, line, following, near):
+            return False
+    elif MARKER.match(first.text) and 1 < following.indent - first.indent < 8 and not STOP.search(line.text):
+        return True  # an item's hanging indent
     word = following.text.split(" ", 1)[0]
-    if MARKER.match(following.text) and (
-        MARKER.match(first.text)
-        or line.text[-1] in ":.!?"
-        or word in ("1.", "1)")
-        or word[0] not in "-–—(0123456789"
-        or sum(bool(MARKER.match(other.text)) for other in near) > 1
-    ):
-        return False
     shouts = line.text.isupper() and not following.text.isupper()
     if line is first and (shouts or (word in _OPENERS and _is_heading(line.text))):
         return False
@@ -137,6 +136,13 @@ def _wraps(first: Line, line: Line, following: Line, near: Sequence[Line], propo
     return any(STOP.search(other.text) or ". " in other.text for other in near) and not (
         _is_heading(line.text) and _is_heading(following.text) and line is first
     )
+
+
+def _starts_item(first: Line, line: Line, following: Line, near: Sequence[Line]) -> bool:
+    """Whether a marker is one, and not a dash or a number that wrapping brought to a line's start."""
+    if MARKER.match(first.text) or line.text[-1] in ":.!?" or not _MAYBE_PROSE.match(following.text):
+        return True
+    return following.text[0] not in "–—" and sum(bool(_MAYBE_PROSE.match(o.text)) for o in near) > 1
 
 
 def _is_heading(line: str) -> bool:

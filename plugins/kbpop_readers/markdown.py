@@ -32,7 +32,8 @@ class MarkdownReader(Reader):
     suffixes = (".md", ".markdown", ".mdown", ".mkd")
 
     def read(self, stream: BinaryIO) -> Iterator[Document]:
-        source = _FRONT_MATTER.sub("", re.sub(r"\r*\n|\r", "\n", read_text(stream)))
+        source = _FRONT_MATTER.sub("", re.sub(r"\r{0,2}\n|\r", "\n", read_text(stream)))
+        source = source.replace("\xa0", " ")  # or it would spoil the mark of a heading or an item
         source = _FOOTNOTE.sub(lambda note: "" if note[1] else "\n", source)
         blocks: list[str] = []
         title = ""

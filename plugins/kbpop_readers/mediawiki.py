@@ -68,7 +68,7 @@ class _Pages:
         try:
             self._parser.Parse(b"", True)
         except expat.ExpatError:
-            if size:
+            if self._parser.StartElementHandler == self._start:
                 yield from self._done
                 raise KbpopError(f"the dump is cut short. {self._progress()} Download it again.") from None
         yield from self._done

@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from typing import Any, BinaryIO
 
 from kbpop.plugin import Document, KbpopError, Reader, Skipped, name_key, tidy
@@ -47,20 +47,21 @@ class _RecordReader(Reader):
         )
 
     def _documents(self, rows: Iterator[_Row]) -> Iterator[Document | KbpopError]:
-        head: list[_Row] = []
-        try:
-            head += islice(rows, _HEADER_ROWS)
-        except KbpopError as error:  # the records before the damage still count
-            rows = iter([("after the last whole record", error)])
-        records = [row for _, row in head if isinstance(row, dict)]
-        if records and not any(key in _keyed(row) for row in records for key in self._text_fields):
-            raise self._no_text(records[0])
-        for place, row in chain(head, rows):
-            if isinstance(row, dict):
-                yield self._document(place, row)
+        head: list[_Row] = []  # held back until a record shows that this is a file of documents
+        for row in islice(rows, _HEADER_ROWS):
+            head.append(row)
+            if isinstance(row[1], dict) and _keyed(row[1]).keys() & self._text_fields:
+                break
+        else:
+            if records := [record for _, record in head if isinstance(record, dict)]:
+                raise self._no_text(records[0])
+        for place, record in chain(head, rows):
+            if isinstance(record, dict):
+                yield self._document(place, record)
+            elif isinstance(record, KbpopError):
+                yield KbpopError(f"{place}: {record}")
             else:
-                cause = row if isinstance(row, KbpopError) else 'expected an object, like {"text": "..."}.'
-                yield KbpopError(f"{place}: {cause}")
+                yield KbpopError(f'{place}: expected an object, like {{"text": "..."}}.')
 
     def _document(self, place: str, row: dict[str, Any]) -> Document | KbpopError:
         fields = _keyed(row)
@@ -108,10 +109,11 @@ class JsonReader(_RecordReader):
             if text.strip() and not isinstance(_loaded(text.lstrip().partition("\n")[0]), dict):
                 raise value
             return self._documents(_json_lines(io.BytesIO(text.encode())))
-        if isinstance(value, dict) and not any(
-            isinstance(_keyed(value).get(k), str) for k in self._text_fields
-        ):
+        # A lone object is most often a program's settings, whose "description" is no document.
+        if isinstance(value, dict) and (name_key(self.field) or "text") not in _keyed(value):
             lists = [v for v in value.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
+            if not lists and not _keyed(value).keys() & {"content", "body"}:
+                raise self._no_text(value)
             value = max(lists, key=len, default=value)
         rows = value if isinstance(value, list) else [value]
         if not any(isinstance(row, dict) for row in rows):
@@ -152,12 +154,12 @@ class CsvReader(_RecordReader):
     suffixes = (".csv", ".tsv")
 
     def read(self, stream: BinaryIO) -> Iterator[Document | KbpopError]:
-        text = read_text(stream)
-        csv.field_size_limit(MAX_TEXT_BYTES)
-        return self._documents(self._rows(text, *self._header(text[:100_000]))) if text.strip() else iter(())
+        if (text := read_text(stream)).strip():
+            csv.field_size_limit(MAX_TEXT_BYTES)
+            yield from self._documents(_table_rows(text, *self._header(text[:100_000])))
 
     def _header(self, head: str) -> tuple[str, int]:
-        """The separator and the number of the header's row, which is the first to name a text column."""
+        """The separator, and the header's row: the first to name a text column, a lone title aside."""
         tables = {s: list(islice(_csv(head, s), _HEADER_ROWS)) for s in _SEPARATORS}
         found = [
             (sum(bool(cell.strip()) for cell in row) == 1, number, -len(row), separator)
@@ -170,21 +172,38 @@ class CsvReader(_RecordReader):
         _, number, _, separator = min(found, key=lambda choice: choice[:3])
         return separator, number
 
-    def _rows(self, text: str, separator: str, header_row: int) -> Iterator[_Row]:
-        rows = _csv(text, separator)
-        header = next(islice(rows, header_row, None))
-        for number, row in enumerate(rows, header_row + 2):
-            place = f"row {number}"
-            if len(header) == 1:  # with one column, a separator is only punctuation
-                row = [separator.join(row)]
-            if any(cell.strip() for cell in row[len(header) :]):
-                yield (
-                    place,
-                    KbpopError(f"it has more cells than the header. Quote text that holds {separator!r}."),
-                )
-            elif any(cell.strip() for cell in row) and row != header:
-                yield place, dict.fromkeys(header, "") | dict(reversed(list(zip(header, row, strict=False))))
+
+def _table_rows(text: str, separator: str, header_row: int) -> Iterator[_Row]:
+    misquoted = _first_misquoted(text, separator)
+    quoting: int = csv.QUOTE_MINIMAL
+    if misquoted and separator == "\t":  # many programs write tabs between cells and quote nothing
+        quoting, misquoted = csv.QUOTE_NONE, 0
+    rows = _csv(text, separator, quoting=quoting)
+    header = next(islice(rows, header_row, None))
+    lone = _csv(text, "\0", quoting=quoting)  # with one column, a separator is only punctuation
+    for number, row in enumerate(rows if header[1:] else islice(lone, header_row + 1, None), header_row + 2):
+        if number >= misquoted > 0:
+            raise KbpopError(
+                f"row {misquoted}: a quotation mark is left open or closes in mid-cell, so the rest is not "
+                'read. Put the whole cell in quotes, and write "" for a mark inside it.'
+            )
+        if any(cell.strip() for cell in row[len(header) :]):
+            cause = f"it has more cells than the header. Quote text that holds {separator!r}."
+            yield f"row {number}", KbpopError(cause)
+        elif any(cell.strip() for cell in row) and row != header:
+            yield f"row {number}", dict(reversed(list(zip_longest(header, row[: len(header)], fillvalue=""))))
 
 
-def _csv(text: str, separator: str) -> Iterator[list[str]]:
-    return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+def _first_misquoted(text: str, separator: str) -> int:
+    """The row whose quotes would run into other cells, or 0."""
+    good = 0
+    try:
+        for _ in _csv(re.sub(rf'" +(?=[\r\n{separator}]|$)', '"', text), separator, strict=True):
+            good += 1
+    except csv.Error:
+        return good + 1
+    return 0
+
+
+def _csv(text: str, separator: str, **options: Any) -> Iterator[list[str]]:
+    return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, **options)

@@ -56,7 +56,7 @@ def expand(template: str) -> str:
 
 
 def _date(arguments: list[str], named: dict[str, str]) -> str:
-    year, month, day = arguments[:3]
+    year, month, day = (named.get(key) or arguments[n] for n, key in enumerate(("year", "month", "day")))
     if re.fullmatch(r"\d{4}-\d\d-\d\d", year):
         year, month, day = year.split("-")
     if re.fullmatch(r"0?[1-9]|1[0-2]", month):

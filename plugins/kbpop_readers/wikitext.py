@@ -10,6 +10,7 @@ from html import unescape
 
 from kbpop.plugin import Document, Link, Span, tidy
 
+from .blocks import superscript
 from .wikitemplates import expand
 
 MAX_NESTING = 40
@@ -36,6 +37,7 @@ _NOT_ARTICLE = re.compile(
     re.IGNORECASE,
 )
 _WEB_LINK = re.compile(r"\[(?:https?:|ftp:)?//[^\s\[\]]*+ *+([^\[\]\n]*+)\]")
+_RAISED = re.compile(r"<sup>([^<>]*)</sup>")
 _BLOCK_TAG = re.compile(r"</?(?:p|div|li|ul|ol|blockquote|center|poem|hr|h\d)\b[^<>]*>", re.IGNORECASE)
 _TAG = re.compile(r"<(?:/?br\b[^<>]*()|/?[a-z]+(?:[\s/][^<>]*)?)>|__[A-Z]+__", re.IGNORECASE)
 _BOLD = re.compile(r"(?<!')'''++(?:[^'\n]|'{1,2}(?!'))++'''++(?:[ \"“”]+'''(?:[^'\n]|'(?!'))+''')*")
@@ -49,6 +51,9 @@ _LEFTOVER = re.compile(r" ?\([ ,;:]*+\)|(?<=\()[ ,;:]++|(?<![ ,;])[ ,;]++(?=\))|
 def article(title: str, wikitext: str) -> Document:
     source = _without_apparatus(_without_opaque(wikitext))
     source = _expanded(_PLAIN_LINK.sub(lambda link: _link(*link.groups()), source))
+    source = _RAISED.sub(
+        lambda up: superscript(up.string[max(0, up.start() - 5) : up.start()], up[1]), source
+    )
     source = _TAG.sub(lambda tag: "" if tag[1] is None else " ", _BLOCK_TAG.sub("\n\n", source))
     parts: list[str] = []
     blocks: list[Span] = []
@@ -60,7 +65,7 @@ def article(title: str, wikitext: str) -> Document:
         elif seeking_subject and not kind and (bold := _BOLD.search(block, 0, 1000)):
             subject = f"\x01{title.translate(_ESCAPES)}\x02{_unlinked(bold[0])}\x03"
             block, seeking_subject = block[: bold.start()] + subject + block[bold.end() :], False
-        pieces = _LINK.split(_LEFTOVER.sub("", tidy(unescape(_EMPHASIS.sub("", block)))).strip())
+        pieces = _LINK.split(_LEFTOVER.sub("", tidy(unescape(_without_emphasis(block)))).strip())
         start = at
         for n in range(0, len(pieces), 3):
             parts.append(_unlinked(pieces[n]))
@@ -87,6 +92,12 @@ def page_title(target: str) -> str:
 
 def _unlinked(text: str) -> str:
     return _LINK_MARKS.sub("", text)
+
+
+def _without_emphasis(text: str) -> str:
+    if "'''s" in text and text.count("'''") % 2:  # as in ''Titanic'''s crew
+        text = "&#39;s".join(text.rsplit("'''s", 1))
+    return _EMPHASIS.sub("", text)
 
 
 def _without_opaque(source: str) -> str:

@@ -65,7 +65,10 @@ def _pieces(lines: Sequence[_Placed], words: set[str]) -> Iterator[_Piece]:
     characters = sum(len(line.fragment.text) for line in lines) or 1
     em = sum((f.right - f.left) / f.size for f, _, _ in lines) / characters or 1
     for paragraph in _paragraphs(lines):
-        measured = [Line(f.text, (f.right - margin) / (em * f.size)) for f, margin, _ in paragraph]
+        measured = [
+            Line(f.text, (f.left - margin) / (em * f.size), (f.right - margin) / (em * f.size))
+            for f, margin, _ in paragraph
+        ]
         for block in unwrap(measured, proportional=True):
             for at in block:
                 text = measured[at].text

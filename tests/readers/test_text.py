@@ -1,0 +1,106 @@
+import gzip
+import random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kbpop.plugin import Skipped
+from kbpop_readers.blocks import plain_document
+from kbpop_readers.streams import decode
+
+
+def test_the_text_is_the_file_less_its_byte_order_mark(read):
+    content = "  Mara Voss\r\n\r\nShe was born\tin Lyon.  \r\n"
+    (document,) = read("a.txt", content.encode("utf-8-sig"))
+    assert document.text == content
+
+
+@given(st.text(st.characters(exclude_categories=["Cc", "Cs"], exclude_characters="\ufeff"), min_size=1))
+def test_utf8_is_never_taken_for_another_encoding(text):
+    assert decode(text.encode()) == text
+
+
+@pytest.mark.parametrize("text", ["Zoë lives in Århus.", "Señor Peña", "é", "“Œuvres” cost €5 in São Tomé"])
+def test_short_windows_texts(text):
+    assert decode(text.encode("cp1252")) == text
+
+
+@given(st.text("aB1.,-•# \n\r\t\u00ad\f", max_size=80))
+def test_blocks_are_in_order_and_hold_every_letter(text):
+    document = plain_document(text)
+    edges = [edge for block in document.blocks for edge in (block.start, block.end)]
+    assert edges == sorted(edges)
+    assert "".join(document[block] for block in document.blocks).count("B") == text.count("B")
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ["Mara Voss", "Jan Okafor was born in Lyon."],
+        ["CHAPTER ONE: THE YEARS IN LYON", "Mara Voss was born there."],
+        ["The Life and Times of Mara Voss of Lyon", "She was born in 1921."],
+        ["Mara Voss", "Jan Okafor", "Ola Nordvik", "Ana Reis"],
+        ["Mara Voss was born in Lyon", "Jan Okafor died in Trieste"],
+        ["Mara Voss was born in New\nYork."],
+        ["Mara Voss, who painted the harbour at Brest, married the sculptor Jan\nOkafor in 1950."],
+        ["Mara Voss, who painted the harbour at Brest, was born in Lyon in April\n1921. She died in Paris."],
+        ["Mara Voss, who painted the harbour at Brest, was born in Lyon on May\n12. She died in Paris."],
+        ["Mara Voss, who painted the harbour at Brest, met her brother Anton\n- a vet - in Paris."],
+        ["Family", "Mara Voss, who painted the harbour at Brest, married the sculptor Jan\nOkafor.", "Work"],
+        ["Mara Voss married\nthe sculptor Jan Okafor, whom she had met in the harbour at Brest."],
+    ],
+)
+def test_where_a_line_ends_a_block(blocks, parts):
+    assert blocks("a.txt", "\n".join(parts)) == [part.replace("\n", " ") for part in parts]
+
+
+@pytest.mark.parametrize(
+    "markers", [("1. ", "2. "), ("* ", "* "), ("a) ", "b) "), ("• ", "• "), ("## ", "- ")]
+)
+def test_list_items_stand_alone(blocks, markers):
+    items = ["founded by Mara Voss and", "sold to Jan Okafor"]
+    content = "The firm was:\n" + "\n".join(
+        marker + item for marker, item in zip(markers, items, strict=True)
+    )
+    assert blocks("a.txt", content) == ["The firm was:", *items]
+
+
+def test_underlined_heading(blocks):
+    assert blocks("a.txt", "Mara Voss\n=========\nde Vries met her.") == ["Mara Voss", "de Vries met her."]
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.md", "a.html", "a.csv", "a.json", "a.jsonl"])
+@pytest.mark.parametrize(
+    "content", [random.Random(0).randbytes(4000), gzip.compress(b"Lyon", mtime=0)], ids=len
+)
+def test_binary_is_skipped(read, name, content):
+    (error,) = read(name, content)
+    assert isinstance(error, Skipped)
+    assert name in str(error) and "binary" in str(error)
+
+
+@pytest.mark.parametrize("suffix", ["txt", "md", "html", "csv", "json", "jsonl", "xml"])
+@pytest.mark.parametrize("content", ["", " \n\n"])
+def test_empty_is_named(read, suffix, content):
+    (error,) = read(f"a.{suffix}", content)
+    assert isinstance(error, Skipped) and "no text" in str(error)
+
+
+def test_markdown_loses_its_markup(read):
+    (document,) = read(
+        "a.md",
+        "---\ntitle: Notes\n---\n# Mara *Voss*\nShe met [Jean-\nPaul Roy](http://example.org) in "
+        "[[Lyon (city)|Lyon]] &amp; ~~Oslo~~Bern.[^1]![A photo](a.png)\n\n```\nborn in Code\n```\n"
+        "**Family**\nJan Okafor is her son.\n\n> - [x] Call Ola\n\n| Who | Where |\n|-|-|\n| Ana | Faro |\n\n"
+        "<div>Ola <b>sang</b>.<!-- no --></div>\n\n[^1]: Roy told this.\n",
+    )
+    assert document.title == "Mara Voss"
+    assert [document[block] for block in document.blocks] == [
+        *("Mara Voss", "She met Jean-Paul Roy in Lyon & Bern.", "Family", "Jan Okafor is her son."),
+        *("Call Ola", "Who", "Where", "Ana", "Faro", "Ola sang.", "Roy told this."),
+    ]
+
+
+def test_a_bold_name_does_not_end_a_wrapped_markdown_sentence(blocks):
+    assert blocks("a.md", "**Mara Voss**\nwas born in Lyon.") == ["Mara Voss was born in Lyon."]
