@@ -1,5 +1,208 @@
-"""Commands that read the store."""
+"""Commands that read the store. They work while another command is writing to it."""
+
+import io
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, BinaryIO, Literal
 
 import typer
 
+from kbpop.plugin import KbpopError
+
+from .console import printable, say
+from .display import counted, print_table, relation_name
+from .options import DEFAULT_STORE, ModelOption, StoreOption
+
+if TYPE_CHECKING:
+    from kbpop.store.query import Answer
+    from kbpop.store.status import Overview
+
 commands = typer.Typer()
+
+
+@commands.command()
+def query(
+    text: Annotated[
+        str, typer.Argument(metavar="TEXT|FILE", help="A SPARQL query, a file with one, or - for input.")
+    ],
+    format: Annotated[
+        Literal["table", "csv", "tsv", "json", "xml", "turtle"] | None,
+        typer.Option(case_sensitive=False, help="Default: a table, or Turtle for CONSTRUCT and DESCRIBE."),
+    ] = None,
+    timeout: Annotated[float, typer.Option(min=0, metavar="SECONDS", help="The time limit. 0 is none.")] = 60,
+    allow_network: Annotated[
+        bool, typer.Option("--allow-network", help="Let SERVICE contact other servers.")
+    ] = False,
+    store: StoreOption = DEFAULT_STORE,
+) -> None:
+    """Run SPARQL over the KB, the new facts and their provenance."""
+    from kbpop.store import Store
+    from kbpop.store.query import CSV, JSON, TSV, TURTLE, XML, run_query
+
+    kinds = {"table": JSON, "csv": CSV, "tsv": TSV, "json": JSON, "xml": XML, "turtle": TURTLE}
+    accept = [kinds[format]] if format else [JSON, TURTLE]
+    with (
+        Store(store).read() as snapshot,
+        run_query(
+            snapshot, _query_text(text), accept, seconds=timeout, allow_network=allow_network
+        ) as answer,
+    ):
+        if format == "turtle" and answer.media_type != TURTLE:
+            raise KbpopError("only CONSTRUCT and DESCRIBE give Turtle. Choose another --format.")
+        if format in (None, "table") and answer.media_type == JSON:
+            _print_results(answer)
+        else:
+            _copy_results(answer, format or "turtle")
+
+
+@commands.command()
+def export(
+    format: Annotated[
+        Literal["jsonl", "csv", "turtle", "trig", "nquads", "jsonld", "ntriples", "tsv"] | None,
+        typer.Option(
+            case_sensitive=False, help="Default: jsonl, or turtle with --facts. tsv is YAGO's, for --facts."
+        ),
+    ] = None,
+    status: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="S",
+            help="new, known, conflict, weak, rejected or all. Repeat it for several. Default: new and known.",
+        ),
+    ] = None,
+    facts: Annotated[
+        bool, typer.Option("--facts", help="Only the new plain triples, ready to add to the KB.")
+    ] = False,
+    store: StoreOption = DEFAULT_STORE,
+) -> None:
+    """Write claims with their provenance to standard output."""
+    from kbpop.store import Store
+    from kbpop.store.catalogue import ASSERTED, STATUSES
+    from kbpop.store.export import export_claims, export_facts
+
+    groups: dict[str, Any] = {name: (name,) for name in STATUSES} | {"asserted": ASSERTED, "all": STATUSES}
+    names = [name.strip().lower() for given in status or ["asserted"] for name in given.split(",")]
+    if unknown := [name for name in names if name not in groups]:
+        raise typer.BadParameter(f"'{unknown[0]}' is not one of {', '.join(groups)}.", param_hint="--status")
+    if facts and status:
+        raise typer.BadParameter("--facts writes new facts only.", param_hint="--status")
+    if format == "tsv" and not facts:
+        raise typer.BadParameter(
+            "YAGO's TSV has no place for provenance. Add --facts, or choose csv.", param_hint="--format"
+        )
+    with Store(store).read() as snapshot, _output() as out:
+        if facts:
+            export_facts(snapshot, out, format or "turtle")
+        else:
+            export_claims(snapshot, out, format or "jsonl", [s for name in names for s in groups[name]])
+
+
+@commands.command()
+def status(model: ModelOption = None, store: StoreOption = DEFAULT_STORE) -> None:
+    """Count what the store holds, and list the relations that the model extracts."""
+    from kbpop.store import Store
+    from kbpop.store.status import overview
+
+    with Store(store).read() as snapshot:
+        found = overview(snapshot)
+    outdated = (
+        f" ({found.outdated:,} read before the KB changed: ingest them again)" if found.outdated else ""
+    )
+    waiting = f" ({found.pending_verdicts:,} more wait for the writer)" if found.pending_verdicts else ""
+    lines = {
+        "Store": store,
+        "KB": "loaded" if found.has_kb else "none",
+        "Documents": f"{found.documents:,}{outdated}",
+        "Facts": ", ".join(f"{count:,} {name}" for name, count in found.facts.items()),
+        "Claims": ", ".join(f"{count:,} {name}" for name, count in found.claims.items()),
+        "Verdicts": f"{found.verdicts:,}{waiting}",
+        "Threshold": "not set yet" if found.threshold is None else found.threshold,
+        "New IRIs": f"{found.base}…",
+    }
+    for name, value in lines.items():
+        print(printable(f"{name:<11}{value}"))
+    _print_relations(found, model)
+
+
+def _print_relations(found: "Overview", folder: Path | None) -> None:
+    from kbpop.store.status import model_scores
+
+    try:
+        name, scores = model_scores(found, folder)
+    except KbpopError as error:
+        if folder:
+            raise
+        name, scores = f"{found.model} (cannot be opened: {error})", {}
+    print(printable(f"{'Model':<11}{name}\n"))
+    rows = []
+    for iri in sorted({*scores, *found.relations}, key=relation_name):
+        counts, score = found.relations.get(iri, {}), scores.get(iri, {})
+        figures = [
+            f"{score[key]:.0f}" if score.get("n") else "" for key in ("precision", "recall", "f1", "n")
+        ]
+        rows.append(
+            [relation_name(iri), *(f"{counts.get(s, 0):,}" for s in ("new", "known", "conflict")), *figures]
+        )
+    print_table(["relation", "new", "known", "conflict", "precision", "recall", "F1", "of"], rows)
+    print(
+        "\nPrecision, recall and F1 are the model's, in percent, on that many facts held out from its training."
+    )
+
+
+def _query_text(argument: str) -> str:
+    if argument == "-":
+        return sys.stdin.read()
+    if os.path.exists(argument):
+        try:
+            return Path(argument).read_text(encoding="utf-8-sig")
+        except UnicodeDecodeError as error:
+            raise KbpopError(f"{argument}: a query file must be UTF-8 ({error}).") from error
+    if not set(argument) & set("{<: \n"):
+        raise KbpopError(f"{argument}: no such file, and it is no SPARQL query.")
+    return argument
+
+
+def _print_results(answer: "Answer") -> None:
+    import pyoxigraph as ox
+
+    from kbpop.store.query import table_of
+    from kbpop.store.vocabulary import shorten
+
+    def cell(term: object) -> str:
+        if isinstance(term, ox.NamedNode):
+            return shorten(term.value)
+        return term.value if isinstance(term, ox.Literal) else str(term or "")
+
+    columns, rows = table_of(answer)
+    print_table(columns, [[cell(term) for term in row] for row in rows])
+    sys.stdout.flush()
+    say(counted(len(rows), "row"))
+
+
+def _copy_results(answer: "Answer", format: str) -> None:
+    from kbpop.store.spreadsheet import guard_tsv, read_csv, write_csv
+
+    with _output() as out:
+        lines = (line.decode() for line in answer.body)
+        if format == "csv":
+            write_csv(read_csv(lines), out)
+        elif format == "tsv":
+            out.writelines(guard_tsv(line).encode() for line in lines)
+        else:
+            shutil.copyfileobj(answer.body, out)
+            out.write(b"" if format == "turtle" else b"\n")
+
+
+@contextmanager
+def _output() -> Iterator[BinaryIO]:
+    """Standard output, for UTF-8. A terminal gets control characters spelt out."""
+    if sys.stdout.isatty():
+        yield (held := io.BytesIO())
+        print(printable(held.getvalue().decode().replace("\r\n", "\n")), end="")
+    else:
+        yield sys.stdout.buffer
+    sys.stdout.flush()

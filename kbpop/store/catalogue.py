@@ -29,7 +29,7 @@ def _tally(table: str, *columns: str) -> str:
 _SCHEMA = f"""
 BEGIN;
 CREATE TABLE state (value TEXT);
-INSERT INTO state VALUES ('{{}}');
+INSERT INTO state VALUES ('{{"id": "' || lower(hex(randomblob(8))) || '"}}');
 CREATE TABLE tallies (rows, first, second, count, PRIMARY KEY (rows, first, second)) WITHOUT ROWID;
 
 -- What was read. Everything further down is derived from this, the KB and the verdicts.
@@ -70,7 +70,7 @@ CREATE INDEX claims_by_fact ON claims (fact, decision, confidence DESC, passage,
 CREATE INDEX claims_by_passage ON claims (passage);
 CREATE INDEX claims_by_status ON claims (status, predicate, confidence);
 CREATE INDEX claims_by_verdict ON claims (verdict) WHERE verdict IS NOT NULL;
-CREATE VIRTUAL TABLE words USING fts5 (text, content = '', detail = none, columnsize = 0);
+CREATE VIRTUAL TABLE words USING fts5 (text, content = '', tokenize = 'ascii', detail = none, columnsize = 0);
 
 {_tally("claims", "predicate", "status")}
 {_tally("facts", "predicate", "status")}
@@ -80,6 +80,8 @@ COMMIT;
 
 
 class State(NamedTuple):
+    id: str = ""
+    """Random, to tell this store from others."""
     snapshot: int = 0
     """The number of the published RDF snapshot. 0 before the first commit."""
     kb: str = ""

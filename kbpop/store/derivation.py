@@ -7,7 +7,7 @@ import sqlite3
 from bisect import bisect_right
 from collections.abc import Collection, Iterator
 
-from kbpop.plugin import Ontology
+from kbpop.plugin import Ontology, name_key
 
 from .catalogue import Status
 from .draft import Draft
@@ -184,4 +184,4 @@ def _rank(label: str) -> int:
 
 def _searchable(row: Row) -> str:
     value = value_of(row.object).lexical if is_literal(row.object) else row.object_label
-    return f"{row.subject_label} {value} {row.quote}"
+    return name_key(f"{row.subject_label} {value} {row.quote}")

@@ -11,7 +11,7 @@ import pyoxigraph as ox
 from kbpop.plugin import Ontology
 
 from .catalogue import Status
-from .values import implies
+from .values import date_parts, implies
 from .vocabulary import KB, is_literal, node, term_of
 
 FAR_STRONGER = 2.5
@@ -134,19 +134,21 @@ class Judge:
             return "conflict"
         return "new"
 
-    def clashes(self, fact: Fact) -> Iterator[str | Fact]:
-        """The KB's values, and the facts, that keep a fact from standing."""
+    def clashes(self, fact: Fact) -> Iterator[tuple[str, str | Fact]]:
+        """The KB's values, and the facts, that keep a fact from standing, each with its subject."""
         for subject, value in fact.directions if fact.predicate in self._single else ():
             loaded = kb_values(self._rdf, subject, fact.predicate, fact.symmetric)
+            if date_parts(value):  # only a date contradicts a date: YAGO has values such as 19##-##-##
+                loaded = set(filter(date_parts, loaded))
             if not self._fits(value, loaded, fact):
-                yield from sorted(loaded)
+                yield from ((subject, known) for known in sorted(loaded))
             for other, rival in self._rivals(subject, fact.predicate, fact.symmetric):
                 if fact.weight >= FAR_STRONGER * rival.weight:
                     break
                 if not self._fits(value, [other], fact) and (
                     rival.weight == math.inf or self._fits(other, loaded, fact)
                 ):
-                    yield rival
+                    yield subject, rival
 
     def _known(self, fact: Fact) -> bool:
         if is_literal(fact.object):

@@ -1,35 +1,31 @@
 """Comparing literals by what they mean."""
 
 import re
-from decimal import Decimal, InvalidOperation
+from functools import lru_cache
 
-from .vocabulary import XSD, is_literal, value_of
+import pyoxigraph as ox
 
-_DATE = re.compile(r"(-?\d{4,})(?:-(\d\d)(?:-(\d\d))?)?(?![\d:])")
-_DATE_TYPES = {f"{XSD}{name}" for name in ("gYear", "gYearMonth", "date", "dateTime")}
+from kbpop.kb.literals import is_date, to_value
+from kbpop.plugin import Value
+
+from .vocabulary import is_literal, node, value_of
+
+
+@lru_cache(100_000)
+def _meaning(term: str) -> Value | None:
+    literal = node(term) if is_literal(term) else None
+    return to_value(literal) or value_of(term) if isinstance(literal, ox.Literal) else None
 
 
 def date_parts(term: str) -> tuple[int, ...]:
     """Year, month and day, as far as they are given. Nothing if the term is no date."""
-    if is_literal(term):
-        lexical, datatype = value_of(term)
-        if datatype in _DATE_TYPES and (found := _DATE.match(lexical)):
-            return (int(found[1]), *(int(part) for part in found.groups()[1:] if part and int(part)))
-    return ()
+    value = _meaning(term)
+    found = value and is_date(value) and re.fullmatch(r"(-?\d+)(?:-(\d+))?(?:-(\d+))?", value.lexical)
+    return tuple(int(part) for part in found.groups() if part) if found else ()
 
 
 def implies(precise: str, rough: str) -> bool:
-    """Whether one literal says all that another does: 1921-04-09 implies 1921, and 2.0 implies 2."""
+    """Whether a term says all that a literal does: 1921-04-09 implies 1921, and 2.0 implies 2."""
     if parts := date_parts(rough):
         return date_parts(precise)[: len(parts)] == parts
-    return is_literal(precise) and _amount(precise) == _amount(rough)
-
-
-def _amount(term: str) -> tuple[Decimal | str, str]:
-    lexical, datatype = value_of(term)
-    unit = "" if datatype.startswith(XSD) else datatype
-    try:
-        number = Decimal(lexical)
-    except InvalidOperation:
-        return lexical, unit
-    return number if number.is_finite() else lexical, unit
+    return _meaning(precise) == _meaning(rough)

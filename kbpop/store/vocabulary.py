@@ -21,6 +21,8 @@ PREFIXES = {
 YAGO, KBP, PROV, OA, RDF, RDFS, XSD = (
     PREFIXES[p] for p in ("yago", "kbp", "prov", "oa", "rdf", "rdfs", "xsd")
 )
+WRITTEN_PREFIXES = {prefix: namespace for prefix, namespace in PREFIXES.items() if prefix != "yago"}
+"""YAGO's names need escapes after a prefix, some of which rdflib cannot read."""
 DEFAULT_BASE = "urn:kbpop:entity:"
 
 EXTRACTED = ox.NamedNode(f"{KBP}extracted")

@@ -141,9 +141,12 @@ class Writer:
                 self._derive().settle()
         return len(found)
 
+    def fresh_verdicts(self) -> list[Verdict]:
+        return journal.read(self._folder.journal, after=self.state.verdicts)
+
     def commit(self) -> None:
         """Apply new verdicts, and publish all that has changed as one state."""
-        self._apply(journal.read(self._folder.journal, after=self.state.verdicts))
+        self._apply(self.fresh_verdicts())
         if self._changed:
             self._derive().settle()
             self.state = self.state._replace(snapshot=self.state.snapshot + 1)

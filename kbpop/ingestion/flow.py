@@ -1,0 +1,138 @@
+"""Moving documents from the readers, through the workers, to the writer, with a bounded number in flight."""
+
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from functools import cache
+
+from kbpop.plugin import KbpopError, Skipped
+from kbpop.progress import Progress
+from kbpop.store import Writer
+from kbpop.store.findings import document_key
+
+from .files import DueFile, Files
+from .reading import Item
+from .report import KEPT_MESSAGES, Report
+from .workers import Due, Outcomes, Workers
+
+BATCH_CHARACTERS = 30_000
+COMMIT_SECONDS = 5.0
+"""The most work that an interruption can cost, beyond what is in flight."""
+_GLANCE_SECONDS = 0.3
+"""How often the journal is checked for verdicts."""
+_BATCHES_PER_WORKER = 4
+"""Enough to keep a worker busy while the writer commits."""
+
+
+class Flow:
+    def __init__(
+        self,
+        writer: Writer,
+        files: Files,
+        workers: Workers,
+        fingerprint: str,
+        start_run: Callable[[], int],
+        report: Report,
+        progress: Progress,
+        count_files: bool,
+    ) -> None:
+        self._writer = writer
+        self._db = writer.db
+        self._files = files
+        self._workers = workers
+        self._current = (fingerprint, writer.state.kb_version)
+        self._run = cache(start_run)
+        self._report = report
+        self._progress = progress
+        self._count_files = count_files
+        self._batch: list[tuple[DueFile, Due]] = []
+        self._characters = 0
+        self._flying: dict[Future[Outcomes], list[tuple[DueFile, Due]]] = {}
+        self._committed = self._glanced = time.monotonic()
+        self._db.execute("CREATE TEMP TABLE IF NOT EXISTS seen (key TEXT PRIMARY KEY) WITHOUT ROWID")
+
+    def feed(self, file: DueFile, items: Iterator[Item]) -> None:
+        """Send a file's changed documents on their way, and retract those that it no longer has."""
+        broke_off = False
+        self._db.execute("DELETE FROM seen")
+        for item in items:
+            broke_off = isinstance(item, KbpopError) and not isinstance(item, Skipped)
+            if isinstance(item, KbpopError):
+                self._trouble(file, item)
+            else:
+                document, digest = item
+                self._offer(file, Due(document_key(bytes(file.path), document.record), digest, document))
+            self._collect(at_most=_BATCHES_PER_WORKER * self._workers.size - 1)
+        if not broke_off:
+            gone = self._db.execute(
+                "SELECT id, key FROM documents WHERE file = ? AND key NOT IN seen", (file.number,)
+            )
+            self._report.retracted += self._writer.retract(gone)
+        self._close(file)
+
+    def finish(self) -> None:
+        self._send()
+        self._collect(at_most=0)
+
+    def _offer(self, file: DueFile, due: Due) -> None:
+        self._db.execute("INSERT INTO seen VALUES (?)", (due.key,))
+        stored = self._db.execute(
+            "SELECT digest, setup, kb FROM documents JOIN runs ON runs.id = run WHERE documents.key = ?",
+            (due.key,),
+        ).fetchone()
+        if stored == (due.digest, *self._current):
+            self._report.unchanged += 1
+            self._progress.advance(not self._count_files)
+            return
+        file.open += 1
+        self._batch.append((file, due))
+        self._characters += len(due.document.text)
+        if self._characters >= BATCH_CHARACTERS:
+            self._send()
+
+    def _send(self) -> None:
+        if self._batch:
+            self._flying[self._workers.submit([due for _, due in self._batch])] = self._batch
+        self._batch, self._characters = [], 0
+
+    def _collect(self, at_most: int) -> None:
+        """Store what the workers have finished, waiting while more than `at_most` batches are out."""
+        while True:
+            timeout = _GLANCE_SECONDS if len(self._flying) > at_most else 0
+            for future in wait(self._flying, timeout, FIRST_COMPLETED).done:
+                self._store(self._flying.pop(future), future.result())
+            self._checkpoint()
+            if len(self._flying) <= at_most:
+                return
+
+    def _store(self, batch: list[tuple[DueFile, Due]], outcomes: Outcomes) -> None:
+        for (file, due), outcome in zip(batch, outcomes, strict=True):
+            if isinstance(outcome, KbpopError):
+                record = f", record {due.document.record}" if due.document.record else ""
+                self._trouble(file, KbpopError(f"{file.path}{record}: {outcome}"))
+            else:
+                self._writer.put(file.number, self._run(), outcome)
+                self._report.documents += 1
+            self._progress.advance(not self._count_files)
+            self._close(file)
+
+    def _trouble(self, file: DueFile, error: KbpopError) -> None:
+        self._report.record(error, self._progress)
+        file.failed |= not isinstance(error, Skipped)
+        if len(file.notes) < KEPT_MESSAGES:
+            file.notes.append(str(error))
+
+    def _close(self, file: DueFile) -> None:
+        file.open -= 1
+        if not file.open:
+            self._progress.advance(self._count_files)
+            if not file.failed:
+                self._files.finish(file)
+
+    def _checkpoint(self) -> None:
+        now = time.monotonic()
+        if now - self._glanced >= min(_GLANCE_SECONDS, COMMIT_SECONDS):
+            self._glanced = now
+            if now - self._committed >= COMMIT_SECONDS or self._writer.fresh_verdicts():
+                self._writer.commit()
+                self._committed = time.monotonic()

@@ -1,0 +1,41 @@
+"""What an ingest did."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from kbpop.plugin import KbpopError, Relation, Skipped
+from kbpop.progress import SILENT, Progress
+from kbpop.store.claims import StoredClaim
+
+KEPT_MESSAGES = 1000
+"""Of each kind. Every message goes to the `Progress` as it arises."""
+
+
+@dataclass
+class Report:
+    documents: int = 0
+    """Extracted in this run."""
+    unchanged: int = 0
+    retracted: int = 0
+    failed: int = 0
+    """Inputs that are still due."""
+    skipped: int = 0
+    """Inputs with no English prose."""
+    failures: list[str] = field(default_factory=list)
+    skips: list[str] = field(default_factory=list)
+    vanished: list[Path] = field(default_factory=list)
+    """Files that are gone, and whose claims are still in the store."""
+    facts: dict[str, int] = field(default_factory=dict)
+    """The store's facts, by status."""
+    facts_before: dict[str, int] = field(default_factory=dict)
+    examples: list[StoredClaim] = field(default_factory=list)
+    unreachable: list[Relation] = field(default_factory=list)
+    """The relations of the user's own ontology that the model cannot extract."""
+
+    def record(self, error: KbpopError, progress: Progress = SILENT) -> None:
+        skipped = isinstance(error, Skipped)
+        self.skipped += skipped
+        self.failed += not skipped
+        if len(messages := self.skips if skipped else self.failures) < KEPT_MESSAGES:
+            messages.append(str(error))
+        progress.note(f"{'skipped' if skipped else 'failed'}: {error}")

@@ -1,0 +1,136 @@
+"""SPARQL over the KB, the new facts and their provenance, with a time limit and no network."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, NamedTuple
+
+import pyoxigraph as ox
+
+from kbpop.plugin import KbpopError
+
+from .snapshot import Snapshot
+from .vocabulary import PREFIXES, WRITTEN_PREFIXES
+
+DEFAULT_SECONDS = 60.0
+MOST_SECONDS = 1_000_000
+JSON = "application/sparql-results+json"
+XML = "application/sparql-results+xml"
+CSV = "text/csv"
+TSV = "text/tab-separated-values"
+TURTLE = "text/turtle"
+
+_EVALUATOR = Path(__file__).with_name("evaluator.py")
+_UPDATE = re.compile(r"(?im)^\s*(insert|delete|load|clear|drop|create|with|copy|move|add)\b")
+_PLACE = re.compile(r"error at (\d+):(\d+): (.*)", re.DOTALL)
+
+Term = ox.NamedNode | ox.BlankNode | ox.Literal | ox.Triple
+
+
+class BadQuery(KbpopError):
+    """The query is not valid SPARQL, or asks for something that is not allowed."""
+
+
+class QueryTimeout(KbpopError):
+    pass
+
+
+class Answer(NamedTuple):
+    media_type: str
+    body: IO[bytes]
+    """The whole serialised result, in a temporary file."""
+
+
+class Table(NamedTuple):
+    """ASK gives one cell. CONSTRUCT and DESCRIBE give the columns subject, predicate and object."""
+
+    columns: list[str]
+    rows: list[tuple[Term | None, ...]]
+
+
+@contextmanager
+def run_query(
+    snapshot: Snapshot,
+    text: str,
+    accept: Sequence[str] = (JSON, TURTLE),
+    *,
+    seconds: float = DEFAULT_SECONDS,
+    allow_network: bool = False,
+    default_graphs: Sequence[str] = (),
+    named_graphs: Sequence[str] = (),
+) -> Iterator[Answer]:
+    """Answer a query in the first of the accepted media types that suits its form. 0 seconds is no limit."""
+    if not 0 <= seconds <= MOST_SECONDS:
+        raise KbpopError(f"the time limit must be between 0 (none) and {MOST_SECONDS} seconds.")
+    request = {
+        "path": snapshot.state.snapshot and str(snapshot.folder.rdf(snapshot.state.snapshot)),
+        "query": text,
+        "prefixes": PREFIXES,
+        "written_prefixes": WRITTEN_PREFIXES,
+        "accept": list(accept),
+        "seconds": seconds,
+        "network": allow_network,
+        "default_graphs": list(default_graphs),
+        "named_graphs": list(named_graphs),
+    }
+    with tempfile.TemporaryFile() as body:
+        try:
+            done = subprocess.run(  # it kills the child on a timeout and on Ctrl-C
+                [sys.executable, "-P", _EVALUATOR],
+                input=json.dumps(request).encode(),
+                stdout=body,
+                stderr=subprocess.PIPE,
+                timeout=seconds or None,
+                env=_environment(),
+            )
+        except subprocess.TimeoutExpired:
+            raise QueryTimeout(f"the query was stopped at its time limit of {seconds:g} s.") from None
+        if done.returncode:
+            raise BadQuery(
+                f"the query is too deeply nested, or needs too much memory (status {done.returncode})."
+            )
+        outcome = json.loads(done.stderr.splitlines()[-1])
+        if "error" in outcome:
+            raise _explained(outcome["error"], outcome["message"], text)
+        body.seek(0)
+        yield Answer(outcome["media_type"], body)
+
+
+def table_of(answer: Answer) -> Table:
+    """Read an answer in the JSON or XML results format."""
+    results = ox.parse_query_results(answer.body, ox.QueryResultsFormat.from_media_type(answer.media_type))
+    if isinstance(results, ox.QueryBoolean):
+        return Table(["answer"], [(ox.Literal(bool(results)),)])
+    return Table([variable.value for variable in results.variables], [tuple(row) for row in results])
+
+
+def _environment() -> dict[str, str]:
+    """The child finds pyoxigraph where this process did."""
+    return {**os.environ, "PYTHONPATH": str(Path(ox.__file__).parent.parent)}
+
+
+def _explained(kind: str, message: str, query: str) -> KbpopError:
+    if kind == "ServiceRefused":
+        return BadQuery("SERVICE would contact another server, which needs --allow-network.")
+    if kind != "SyntaxError":
+        return (KbpopError if kind == "OSError" else BadQuery)(f"the query failed: {message}")
+    if _UPDATE.search(query):
+        return BadQuery(
+            "this is an update, and queries only read. `load`, `ingest` and `review` change a store."
+        )
+    if not (place := _PLACE.match(message)):
+        return BadQuery(f"the query is not valid SPARQL: {message}")
+    line, column, expected = int(place[1]), int(place[2]), " ".join(place[3].split())
+    before = query.split("\n")[line - 1][max(0, column - 40) : column]
+    if "Prefix not found" in expected:
+        expected = f"a prefix is not declared. These are predeclared: {', '.join(PREFIXES)}"
+    expected = re.sub(r",? \[.*", "", expected)  # the rest is character classes
+    return BadQuery(
+        f"the query is not valid SPARQL at line {line}, column {column} (near '{before}'): {expected}."
+    )

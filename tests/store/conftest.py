@@ -1,0 +1,3 @@
+from tests.store.world import world
+
+__all__ = ["world"]
