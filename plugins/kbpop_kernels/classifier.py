@@ -2,26 +2,29 @@
 
 import json
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Protocol, Self, TypeVar
+from typing import TYPE_CHECKING, Self, TypeVar
 from zipfile import BadZipFile
 
 import numpy as np
 
 from kbpop.plugin import Analysis, Claim, Example, KbpopError, Ontology
 
-from .arrays import Array
 from .kernel import Kernel
 from .labels import Allowed, Candidates, Label, signed_costs
 from .linear import LinearMachine
 from .settings import Settings
+from .svmlight import export
 from .table import Table
+
+if TYPE_CHECKING:
+    from .exact import ExactMachine
 
 FORMAT = 1
 """Raise it when a change to the features would spoil saved weights."""
-_CHUNK_SIZE = 2500
-"""Tokens and pairs that are worked on at once, roughly."""
+_CHUNK_TOKENS = 5000
+"""Worked on at once."""
 _HOPELESS = -0.8
 """No claim is made below this margin. Most negative examples lie at -1."""
 _EVEN, _SLOPE = -0.3, 4.0
@@ -30,24 +33,23 @@ _EVEN, _SLOPE = -0.3, 4.0
 _Item = TypeVar("_Item", Analysis, Example)
 
 
-class Machine(Protocol):
-    arrays: Mapping[str, Array]
+def _exact() -> "type[ExactMachine]":
+    from .exact import ExactMachine  # it needs scipy, which is slow to import
 
-    def margins(self, table: Table) -> Array:
-        """A row for each pair, and a column for each label."""
+    return ExactMachine
 
 
 def _chunks(items: Sequence[_Item]) -> Iterator[Sequence[_Item]]:
     first = size = 0
     for stop, item in enumerate(items, 1):
         size += len((item.analysis if isinstance(item, Example) else item).tokens)
-        if size >= 2 * _CHUNK_SIZE or stop == len(items):
+        if size >= _CHUNK_TOKENS or stop == len(items):
             yield items[first:stop]
             first, size = stop, 0
 
 
 class Classifier:
-    def __init__(self, kernel: Kernel, labels: Sequence[Label], machine: Machine | None) -> None:
+    def __init__(self, kernel: Kernel, labels: Sequence[Label], machine: "LinearMachine | ExactMachine") -> None:
         self.kernel, self.labels, self.machine = kernel, labels, machine
         self._allowed: Allowed | None = None
 
@@ -64,6 +66,11 @@ class Classifier:
         allowed = Allowed(ontology, labels)
         data = [(chunk.table, chunk.targets(labels, allowed, settings)) for chunk in chunks]
         costs = signed_costs(settings, all(example.distant for example in shuffled))
+        if settings.export:
+            export(Path(settings.export), chunks, kernel)
+        if settings.exact:
+            [(table, targets)] = data
+            return cls(kernel, labels, _exact().fit(kernel, table, costs[targets.matrix]))
         return cls(kernel, labels, LinearMachine.fit(kernel, data, costs, settings))
 
     def claims(
@@ -114,6 +121,6 @@ class Classifier:
                 raise KbpopError(f"the weights in {folder} are from another release of kbpop. Upgrade it.")
             kernel, labels = Kernel(**described["kernel"]), [Label(*label) for label in described["labels"]]
             with np.load(folder / "weights.npz") as arrays:
-                return cls(kernel, labels, LinearMachine(kernel, dict(arrays)))
+                return cls(kernel, labels, (_exact() if described["exact"] else LinearMachine)(kernel, dict(arrays)))
         except (OSError, EOFError, BadZipFile, LookupError, TypeError, ValueError) as error:
             raise KbpopError(f"cannot read the weights in {folder}: {error}") from error

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from .arrays import KEY_BITS, Array, Features, compiled, offsets
+from .arrays import KEY_BITS, Array, Features, compiled, offsets, prefetch
 from .kernel import Kernel
 from .labels import Targets
 from .settings import Settings
@@ -17,8 +17,11 @@ _CACHE_BYTES = 600_000_000
 """Features beyond this much are made again in each epoch."""
 _MODEL_FEATURES = 250_000
 _BUCKET_SHIFT = KEY_BITS - 20
+_TOLERANCE = 0.05
 _LEVELS = 127
 """A weight is kept as a signed byte whose square is in proportion to it, so small ones stay fine."""
+_AHEAD, _CACHE_LINE = 12, 64
+"""Scoring waits on memory, so it asks for each row this many features early, so many bytes at a time."""
 _BIAS = 0.5
 """The value of the feature that every pair has."""
 
@@ -75,7 +78,7 @@ class LinearMachine:
                 if epoch:
                     alphas.flat[support[number][0]] = support[number][1]
                 margins = _descend(
-                    *rows, random.permutation(len(table)), targets.matrix, costs, alphas, weights
+                    *rows, random.permutation(len(table)), targets.matrix, costs, alphas, weights, _TOLERANCE
                 )
                 cells = np.flatnonzero(alphas).astype(np.int32)
                 support[number] = cells, alphas.flat[cells]
@@ -157,9 +160,12 @@ def _look_up(
 @compiled
 def _score(values: Array, rows: Array, weights: Array, margins: Array) -> None:
     for at in range(len(rows)):
-        value, row = values[at], weights[rows[at]]
+        ahead = weights.ctypes.data + rows[min(at + _AHEAD, len(rows) - 1)] * weights.strides[0]
+        for line in range(0, weights.strides[0], _CACHE_LINE):
+            prefetch(ahead + line)
+        value, row = values[at], np.uint32(rows[at])
         for label in range(len(margins)):
-            margins[label] += value * np.float32(row[label])
+            margins[label] += value * np.float32(weights[row, label])
 
 
 @compiled
@@ -183,6 +189,7 @@ def _descend(
     costs: Array,
     alphas: Array,
     weights: Array,
+    tolerance: float,
 ) -> Array:
     """One pass over some pairs. It returns their margins as they would be without their own alphas.
 
@@ -193,14 +200,14 @@ def _descend(
         start, stop = bounds[pair], bounds[pair + 1]
         _score(values[start:stop], rows[start:stop], weights, margins[pair])
         square = 0.0
-        for at in range(start, stop):
-            square += values[at] * values[at]
+        for value in values[start:stop]:
+            square += value * value
         for label in range(targets.shape[1]):
             cost, old = costs[targets[pair, label]], alphas[pair, label]
             margins[pair, label] -= old * square
             new = min(max((np.sign(cost) - margins[pair, label]) / square, min(cost, 0)), max(cost, 0))
-            if abs(new - old) * square > 0.01:
+            if abs(new - old) * square > tolerance:
                 alphas[pair, label], step = new, np.float32(new - old)
-                for at in range(start, stop):
-                    weights[rows[at], label] += step * values[at]
+                for at in range(np.uint64(start), np.uint64(stop)):
+                    weights[np.uint32(rows[at]), label] += step * values[at]
     return margins

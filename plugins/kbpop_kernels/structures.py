@@ -13,6 +13,7 @@ PHRASES = {
     "PP": "IN TO",
     "ADJP": "JJ JJR JJS",
     "ADVP": "RB RBR RBS",
+    "NML": "",
     "X": "",
 }
 """The phrase that a word heads, by its tag."""
@@ -79,6 +80,7 @@ def _trees(table: Table, markers: Array) -> Trees:
     phrase = np.full(len(table.tag), code("X"))
     for label, tags in PHRASES.items():
         phrase[np.isin(table.tag, codes(tags.split()))] = code(label)
+    phrase[table.dep == code("compound")] = code("NML")
     phrase[table.top] = _NP
     is_clause = np.zeros(len(phrase), np.bool_)
     is_clause[table.head[np.isin(table.dep, SUBJECTS)]] = True
