@@ -10,7 +10,8 @@ import typer
 from kbpop.extraction.setup import DEFAULT_THRESHOLD, Setup
 from kbpop.plugin import Ontology
 
-from .console import printable, progress_bar, say
+from .console import progress_bar, say
+from .display import counted, next_command, print_table
 from .options import (
     DEFAULT_STORE,
     ModelOption,
@@ -76,7 +77,7 @@ def train(
             material, out, plan, store, endpoint=endpoint, export=export, workers=workers, progress=progress
         )
     _report_training(trained, training.FEW_EXAMPLES)
-    say(f"Next: kbpop ingest DOCUMENTS --model {shlex.quote(str(out))}")
+    say(f"Next: {next_command(f'ingest DOCUMENTS --model {shlex.quote(str(out))}', store)}")
     raise typer.Exit(1 if trained.failures else 0)
 
 
@@ -115,7 +116,8 @@ def evaluate(
     from kbpop.training import evaluate as scoring
     from kbpop.training.fitting import Plan
     from kbpop.training.plot import plot_precision_recall
-    from kbpop.training.train import open_source, read_examples
+    from kbpop.training.source import open_source
+    from kbpop.training.train import read_examples
 
     chosen = ner, tuple(relations or ()), plugin_settings(settings)
     manner = {"entities_given": entities_given, "one_sentence": one_sentence}
@@ -160,7 +162,7 @@ def _report_training(trained: "Trained", few: int) -> None:
         relations[iri].name for iri, tally in trained.tallies.items() if rows and tally.positives < few
     ]:
         say(f"Too few examples (under {few}) for: {', '.join(sorted(scarce))}.")
-    say(f"Trained model {model.name} on {trained.documents:,} documents.")
+    say(f"Trained model {model.name} on {counted(trained.documents, 'document')}.")
 
 
 def _report_scores(card: "Scorecard", threshold: float, ontology: Ontology) -> None:
@@ -176,7 +178,4 @@ def _report_scores(card: "Scorecard", threshold: float, ontology: Ontology) -> N
 
 
 def _table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
-    width = max(len(str(row[0])) for row in (header, *rows))
-    for name, *cells in (header, *rows):
-        figures = "".join(f"{cell:>11.1f}" if isinstance(cell, float) else f"{cell!s:>11}" for cell in cells)
-        print(printable(f"{name!s:<{width}}{figures}").rstrip())
+    print_table(header, [[f"{c:.1f}" if isinstance(c, float) else str(c) for c in row] for row in rows])

@@ -11,12 +11,13 @@ from pathlib import Path
 
 from kbpop.documents import read_file, walk
 from kbpop.extraction.stages import touching
+from kbpop.kb.literals import is_date
 from kbpop.plugin import Analysis, Document, Example, KbpopError, Knowledge, Mention, Skipped, Span, Value
 from kbpop.progress import Progress
 from kbpop.registry import Registry, Settings
 
 from .anchors import Anchored, anchor, possible_names
-from .distant import Known, Supervisor, is_date
+from .distant import Known, Supervisor
 from .parallel import spread
 from .parses import parse_cached
 

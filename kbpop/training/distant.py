@@ -7,7 +7,7 @@ from typing import Any
 
 from pyoxigraph import Literal, NamedNode
 
-from kbpop.kb.terms import literal_value
+from kbpop.kb.literals import is_date, to_value
 from kbpop.plugin import TIME, Analysis, Entity, Example, Fact, Ontology, Value
 
 Select = Callable[[str], Iterable[Sequence[Any]]]
@@ -102,7 +102,7 @@ class Supervisor:
             values = " ".join(str(NamedNode(subject)) for subject in batch)
             for s, p, o in self._select(f"SELECT ?s ?p ?o {{ VALUES ?s {{ {values} }} ?s ?p ?o }}"):
                 if p.value in self.scope and isinstance(o, Literal | NamedNode):
-                    object_ = literal_value(o) if isinstance(o, Literal) else o.value
+                    object_ = to_value(o) if isinstance(o, Literal) else o.value
                     if object_ and not (self._hidden and self._hidden(s.value, p.value, object_)):
                         found[s.value][object_].add(p.value)
             self._stated.update((subject, dict(own)) for subject, own in found.items())
@@ -126,10 +126,6 @@ def _same_date(one: Value, other: Value) -> bool:
     """Dates agree as far as the less precise goes."""
     shorter, longer = sorted((one.lexical, other.lexical), key=len)
     return is_date(other) and longer.startswith(shorter)
-
-
-def is_date(value: Value) -> bool:
-    return value.datatype.rpartition("#")[2] in ("date", "dateTime", "gYear", "gYearMonth")
 
 
 def _same_quantity(one: Value, other: Value) -> bool:

@@ -18,7 +18,8 @@ from .distant import Supervisor
 from .fitting import Fitter, Plan
 from .parallel import batches
 from .scoring import Judge, Scorecard, never_complete
-from .train import Source, fold_of, hold_out
+from .source import Source
+from .train import fold_of, hold_out
 
 
 def evaluate(

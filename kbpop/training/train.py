@@ -2,8 +2,7 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -11,15 +10,17 @@ from typing import NamedTuple
 import joblib
 
 from kbpop.model import Model
-from kbpop.plugin import Example, KbpopError, Knowledge, Ontology
+from kbpop.plugin import Example, KbpopError, Ontology
 from kbpop.progress import SILENT, Progress
 from kbpop.registry import Registry
 
 from .conll import read_conll
 from .corpus import PER_RELATION, read_corpus
-from .distant import Select, Supervisor, pairs_in_sentences
+from .distant import Supervisor, pairs_in_sentences
+from .export import write_examples
 from .fitting import Fitter, Plan, check_destination
 from .labelled import read_labelled
+from .source import open_source
 
 FEW_EXAMPLES = 20
 """A relation with fewer positives than this is reported as having too few."""
@@ -36,14 +37,6 @@ class Material:
     calibration: Sequence[Path] = ()
     """Labelled documents to calibrate on and not to train on. With none, a tenth of the rest is held out."""
     per_relation: int = PER_RELATION
-
-
-class Source(NamedTuple):
-    """A KB to supervise from."""
-
-    knowledge: Knowledge
-    select: Select
-    reviewed: Sequence[Example] = ()
 
 
 class Tally(NamedTuple):
@@ -74,7 +67,7 @@ def train(
     """Train a model into `out`. `export` names a JSONL file for the examples as they were labelled."""
     check_destination(out)
     with (
-        open_source(store, endpoint, bool(material.corpus)) as source,
+        open_source(store, endpoint, needed=bool(material.corpus), progress=progress) as source,
         joblib.parallel_config(n_jobs=workers or -1),
     ):
         kb = source.knowledge
@@ -96,28 +89,12 @@ def train(
             )
         if not material.calibration:
             examples, held_out = hold_out(examples)
-        completed = fitter.fit([*examples, *source.reviewed], supervisor)
+        completed = fitter.fit([*examples, *source.reviewed()], supervisor)
         if any(example.distant for example in held_out):
             held_out = fitter.complete(held_out, supervisor)
         if export:
-            from .export import write_examples
-
             write_examples([*completed, *(e for e in held_out if e.distant)], kb.ontology, export)
         return Trained(fitter.save(out, held_out), documents, tallies(completed, kb.ontology), failures)
-
-
-@contextmanager
-def open_source(store: Path | None, endpoint: str | None = None, needed: bool = False) -> Iterator[Source]:
-    """The endpoint's KB, else the store's, else, unless one is `needed`, an empty one."""
-    if store and (needed or store.exists()):
-        from kbpop.store import Store
-
-        with Store(store).read() as snapshot:
-            yield Source(snapshot.knowledge, lambda query: [tuple(row) for row in snapshot.rdf.query(query)])
-    else:
-        from kbpop.kb.index import empty_knowledge
-
-        yield Source(empty_knowledge(), lambda query: ())
 
 
 def read_examples(path: Path, ontology: Ontology, progress: Progress = SILENT) -> list[Example]:
