@@ -168,7 +168,8 @@ class CsvReader(_RecordReader):
             if any(name_key(cell) in self._text_fields for cell in row)
         ]
         if not found:
-            raise self._no_text(max((row for rows in tables.values() for row in rows[:1]), key=len))
+            widest = max((row for rows in tables.values() for row in rows[:1]), key=len, default=[])
+            raise self._no_text(widest)
         _, number, _, separator = min(found, key=lambda choice: choice[:3])
         return separator, number
 

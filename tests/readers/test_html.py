@@ -47,7 +47,8 @@ def test_only_the_main_text_is_read(read, wrapper):
         ("<pre><code>x = 1</code></pre><pre>Voss was born in\nLyon.</pre>", ["Voss was born in Lyon."]),
         ("<html><body><p>Voss won.</p></body></html><p>Okafor lost.", ["Voss won.", "Okafor lost."]),
         (
-            '<?xml version="1.0" encoding="UTF-8"?><html xmlns="urn:x"><head><title/><script src="a"/></head><body><p>Voss won.</p></body></html>',
+            '<?xml version="1.0" encoding="UTF-8"?><html xmlns="urn:x">'
+            '<head><title/><script src="a"/></head><body><p>Voss won.</p></body></html>',
             ["Voss won."],
         ),
         ("<form><p>Voss won.</p><button>Send</button></form>", ["Voss won."]),

@@ -155,3 +155,13 @@ def test_an_item_s_hanging_indent(blocks):
     page = [text(72, 200, "•"), text(90, 200, "Voss won the Lindqvist"), text(90, 212, "Prize")]
     page.append(text(72, 224, "Okafor won nothing at all, then or in any later year."))
     assert blocks("a.pdf", pdf(page))[0] == "Voss won the Lindqvist Prize"
+
+
+def test_a_justified_line_of_two_words_is_no_table(blocks):
+    page = [
+        text(72, 200, LEFT[0]),
+        text(72, 212, "great-granddaughter"),
+        text(232.6, 212, "to"),
+        text(72, 224, "Ola."),
+    ]
+    assert blocks("a.pdf", pdf(page)) == [f"{LEFT[0]} great-granddaughter to Ola."]

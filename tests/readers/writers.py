@@ -5,16 +5,19 @@ from html import escape
 
 HEADING = "Early life and work"
 PARAGRAPHS = [
-    "Zoë Marchetti was born in Besançon on 9 April 1921. She studied at the École Normale in Paris, and "
-    "married the painter Tomás Iriarte in 1948. The couple’s daughter, Dr. Inès Marchetti, lives in New York.",
-    "Iriarte founded Halden Press with Ola Nordvik – a printer from Tromsø – and died in San Sebastián in 1990.",
+    "Zoë Marchetti was born in Besançon on 9 April 1921. She studied at the École Normale in Paris, "
+    "and married the painter Tomás Iriarte in 1948. The couple’s daughter, Dr. Inès Marchetti, lives "
+    "in New York.",
+    "Iriarte founded Halden Press with Ola Nordvik – a printer from Tromsø – and died in "
+    "San Sebastián in 1990.",
 ]
 ITEMS = ["Halden Press is based in Oslo", "Ola Nordvik won the Lindqvist Prize"]
 BLOCKS = [HEADING, *PARAGRAPHS, *ITEMS]
 
 
 def dump(*pages, language="en"):
-    return f'<mediawiki xml:lang="{language}"><siteinfo><sitename>W</sitename></siteinfo>{"".join(pages)}</mediawiki>'
+    site = "<siteinfo><sitename>W</sitename></siteinfo>"
+    return f'<mediawiki xml:lang="{language}">{site}{"".join(pages)}</mediawiki>'
 
 
 def wiki_page(title, text, extra="<ns>0</ns>"):

@@ -61,7 +61,7 @@ def columns(fragments: list[Fragment], splits: int = _MOST_SPLITS) -> Iterator[C
     gutter = _gutter(fragments) if splits else None
     if gutter is None:
         if fragments:
-            yield [line for row in _rows(fragments) for line in _lines(row)]
+            yield _column(_rows(fragments))
         return
     for crosses, rows in groupby(_rows(fragments), lambda row: any(f.left < gutter < f.right for f in row)):
         band = [fragment for row in rows for fragment in row]
@@ -131,7 +131,8 @@ def _gutter(fragments: list[Fragment]) -> float | None:
     for at, left in enumerate(ordered):
         if left.right - left.left > 7 * left.size:
             for right in ordered[max(0, at - 6) : at + 7]:
-                if abs(right.y - left.y) < left.size and right.left - left.right > 0.5 * left.size:
+                beside = abs(right.y - left.y) < left.size and right.left - left.right > 0.5 * left.size
+                if beside and " " in left.text:
                     starts[int(right.left - 0.3 * left.size)] += 1
     return min(
         (x for x, _ in starts.most_common(8)),
@@ -140,14 +141,26 @@ def _gutter(fragments: list[Fragment]) -> float | None:
     )
 
 
-def _lines(row: list[Fragment]) -> Iterator[Fragment]:
-    """The row as one line, or as several where gaps are too wide for justified text."""
+def _column(rows: list[list[Fragment]]) -> Column:
+    return [line for at, row in enumerate(rows) for line in _lines(row, rows[max(0, at - 2) : at + 3])]
+
+
+def _is_justified(row: list[Fragment], near: list[list[Fragment]]) -> bool:
+    """Whether the row was stretched to match a whole line near it, so that its gaps are only spaces."""
+    return all(fragment.text.count(" ") == 0 for fragment in row) and any(
+        len(other) == 1 and abs(other[0].left - row[0].left) + abs(other[0].right - row[-1].right) < 2
+        for other in near
+    )
+
+
+def _lines(row: list[Fragment], near: list[list[Fragment]]) -> Iterator[Fragment]:
+    """The row as one line, or as several if it is a table's."""
     line = row[0]
     for fragment in row[1:]:
         gap = fragment.left - line.right
         if fragment.text == line.text and abs(fragment.left - line.left) < line.size:
             continue  # drawn twice, to look bold
-        if gap > 3 * line.size:
+        if gap > 3 * line.size and not _is_justified(row, near):
             yield line
             line = fragment
         else:
