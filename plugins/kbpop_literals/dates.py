@@ -29,12 +29,13 @@ _PARTS = {
     "MONTH_NAME": any_of(MONTHS),
     "NO_VERB": r"(?!(?-i:may|march|mar)\b)",
     "ERA": r"b\.~c\.(?:~e\.)?|bce?|a\.~d\.|ad|c\.~e\.|ce",
+    "NO_UNIT": r"(?! (?:people|men|k?m|feet|met(?:re|er)s)\b)",
     "LATE": r"1\d{3}|20\d\d",
     "GAP": r"~,~| ",
 }
 for _n in ("", "2"):  # the start of a range, and its end
     _PARTS |= {
-        f"DAY{_n}": rf"(?P<day{_n}>NTH|\d\d?)",
+        f"DAY{_n}": rf"(?P<day{_n}>\d\d?(?:st|nd|rd|th)?)",
         f"MONTH{_n}": rf"(?P<month{_n}>MONTH_NAME)\b(?:\.(?=~,?~\d))?",
         # Three digits before a noun are a count, and fewer need an era.
         f"YEAR{_n}": rf"(?:(?:a\.~d\.|ad) )?(?P<year{_n}>[12]\d{{3}}|\d{{1,4}}(?=~ERA(?!\w))|"
@@ -121,15 +122,18 @@ def _between(example: str, first: str, link: str, last: str) -> Form:
 
 
 DATE_FORMS = (
-    _form("9 April 1921", r"DAY\.? MONTH(?:GAP)YEAR"),
-    _form("9th of April, 1921", "DAY (?:day )?of MONTH(?:GAP| in (?:the year )?)YEAR"),
+    _form("9 April 1921", "DAY MONTH(?:GAP)YEAR"),
+    _form("9th of April, 1921", r"(?P<day>NTH|\d\d?) (?:day )?of MONTH(?:GAP| in (?:the year )?)YEAR"),
     _form("April 9, 1921", "MONTH (?:the )?DAY(?:GAP)YEAR"),
+    _form("April ninth, 1921", "MONTH (?:the )?(?P<day>NTH)GAP(?P<year>LATE)"),
     _form("9-Apr-1921", r"DAY[-/.]?(?P<month>MONTH_NAME)[-/.]?(?P<year>\d{4})"),
     _form("Apr-09-1921", r"MONTH[-/]DAY[-/](?P<year>\d{4})"),
-    _form("1921 April 9", r"(?P<year>LATE)[-\s]MONTH[-\s]DAY"),
+    _form("1921 April 9", r"(?P<year>LATE)[-\s]MONTH[-\s]DAY(?!GAP\d{4})"),
     _form("1921-04-09", r"(?P<year>[12]\d{3})(?P<by>[-/.])(?P<month>\d\d?)(?P=by)(?P<day>\d\d?)"),
-    _form("1921-04-09T10:30:00Z", r"(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)t[\d:.]{5,15}(?:z|[-+][\d:]{4,5})?"),
-    _form("19/04/1921", r"(?P<one>\d\d?)(?P<by>[-/.])(?P<other>\d\d?)(?P=by)(?P<year>[12]\d{3})", _either_order),
+    _form("1921-04-09T10:30:00Z",
+          r"(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)t[\d:.]{5,15}(?:z|[-+][\d:]{4,5})?"),
+    _form("19/04/1921",
+          r"(?P<one>\d\d?)(?P<by>[-/.])(?P<other>\d\d?)(?P=by)(?P<year>[12]\d{3})", _either_order),
     _form("19/04/21", r"\d\d?/\d\d?/\d\d"),
     _form("April 1921", "NO_VERB(?:MONTH)(?:GAP| of |-)(?P<year>LATE)"),
     _form("March 44 BC", r"MONTH(?:GAP| of )(?P<year>\d{1,4})~(?P<era>ERA)"),
@@ -146,12 +150,13 @@ DATE_FORMS = (
     _between("3 May – 5 June 1920", "DAY MONTH", "UNTIL", "DAY2 MONTH2(?:GAP)YEAR2"),
     _between("May 3 to June 5, 1920", "MONTH DAY", "UNTIL", "MONTH2 DAY2(?:GAP)YEAR2"),
     _between("May–June 1920", "NO_VERB(?:MONTH)", "UNTIL", "MONTH2 YEAR2"),
-    _between("1921–1990", "(?P<year>LATE)", "(?:DASH|/)", "(?P<year2>LATE)(?! (?:people|men|m|km|feet|metres|meters)\\b)"),
+    _between("1921–1990", "(?P<year>LATE)", "(?:DASH|/)", "(?P<year2>LATE)NO_UNIT"),
     _between("384–322 BC", r"(?P<year>\d{1,4})", "UNTIL", r"(?:ca?\.~)?(?P<year2>\d{1,4})~(?P<era2>ERA)"),
-    _form("1921–90", rf"(?P<first>LATE)(?P<dash>{DASH}|/|~–~)(?P<last>\d\d?)(?![-/]\d|\.? MONTH_NAME\b)", _short_range),
+    _form("1921–90",
+          rf"(?P<first>LATE)(?P<dash>{DASH}|/|~–~)(?P<last>\d\d?)(?![-/]\d|\.? MONTH_NAME\b)", _short_range),
 )  # fmt: skip
 """A bare year is not among them, since only its context tells it from a count."""
 
 
-def bare_year(mention: Mention, digits: str) -> Mention:
-    return _mention((mention.start, mention.end), _Date(int(digits)))
+def bare_year(digits: re.Match[str]) -> Mention:
+    return _mention(digits.span(), _Date(int(digits[0])))

@@ -58,3 +58,7 @@ def compiled(pattern: str, parts: Mapping[str, str]) -> re.Pattern[str]:
 def any_of(spellings: Iterable[str]) -> str:
     """A pattern for any of these words, the longest first. Only ASCII letters match in either case."""
     return f"(?a:{'|'.join(sorted(spellings, key=len, reverse=True))})"
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())

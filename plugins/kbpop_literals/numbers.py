@@ -69,11 +69,12 @@ def _plain(found: Found) -> list[Mention]:
     if found.amount.casefold() == "one":  # more often a pronoun
         return []
     amount = _amount(found.amount)
-    return _number(found, amount, INTEGER if amount == amount.to_integral() else DECIMAL)
+    has_point = "." in found.amount and found.amount[-1].isdigit()  # "28.000" may be anything but 28
+    return _number(found, amount, DECIMAL if has_point or amount != amount.to_integral() else INTEGER)
 
 
 def _unread(found: Found) -> list[Mention]:
-    """A number whose unit is ambiguous, or has no fixed size."""
+    """A number that is left without a value, as where its unit is ambiguous or has no fixed size."""
     return [Mention(*found.span(), NUM)]
 
 
@@ -116,6 +117,7 @@ def _unit(example: str, unit: str, datatype: str, size: str = "1") -> Form:
 
 UNIT_FORMS = (
     _form("1,037", "", _plain),
+    _form("2 1/2", r"(?: \d\d?)?/\d\d?| and a half(?: SCALE)?", _unread),
     _form("21st", "st|nd|rd|th", _plain),
     _unit("5 million dollars", r"(?:us |u\.s\. )?dollars?|usd|\$", DOLLARS),
     _unit("300 euros", "euros?|eur|€", EUROS),
@@ -159,9 +161,11 @@ UNIT_FORMS = (
     _unit("3 hours", "hours?|hrs?", SECONDS, "3600"),
     _unit("six days", "days?", SECONDS, "86400"),
     _unit("two weeks", "weeks?", SECONDS, "604800"),
-    _sum("2 hours and 15 minutes", r"~(?:hours?|hrs?|h),?~(?:and )?(?P<minutes>\d\d?|WORD)~(?:minutes?|mins?|m)",
+    _sum("2 hours and 15 minutes",
+         r"~(?:hours?|hrs?|h),?~(?:and )?(?P<minutes>\d\d?|WORD)~(?:minutes?|mins?|m)",
          SECONDS, "3600", minutes="60"),
-    _sum("3 minutes 20 seconds", r"~(?:minutes?|mins?),? (?:and )?(?P<seconds>DIGITS|WORD)~(?:seconds?|secs?|s)",
+    _sum("3 minutes 20 seconds",
+         r"~(?:minutes?|mins?),? (?:and )?(?P<seconds>DIGITS|WORD)~(?:seconds?|secs?|s)",
          SECONDS, "60", seconds="1"),
     _form("five years", "JOIN(?:months?|years?(?:-old)?|decades?|centuries|tons?)", _unread),
     _sum("310 people per km²", "PER(?:(?:SQUARE)KILOMETRE|km[2²])", PER_SQUARE_KM),
@@ -179,12 +183,17 @@ NUMBER_FORMS = (
     _sum("JPY 800", "jpy~SUM", YEN, sum="1"),
     _sum("₹12 crore", "(?:₹|inr)~SUM", RUPEES, sum="1"),
     _form("A$5 million", r"(?:(?-i:[A-Z]{1,3})\$|¥)~SUM", _unread),
-    _sum("6'1\"", r"(?P<feet>\d)['’′]~(?P<inches>1[01]|\d)(?:[\"”″]|'')?", METRES, feet="0.3048", inches="0.0254"),
-    _form("9:30 pm", r"(?P<hour>1[0-2]|0?[1-9])(?:[:.](?P<minute>[0-5]\d))?~(?P<half>[ap])(?:m|\.m\.?)", _clock),
-    _form("21:30 UTC", r"(?P<hour>[01]?\d|2[0-3]):(?P<minute>[0-5]\d)(?= (?:utc|gmt|cet|est|local)\b)", _clock),
+    _sum("6'1\"", r"(?P<feet>\d)['’′]~(?P<inches>1[01]|\d)(?:[\"”″]|'')?",
+         METRES, feet="0.3048", inches="0.0254"),
+    _form("9:30 pm",
+          r"(?P<hour>1[0-2]|0?[1-9])(?:[:.](?P<minute>[0-5]\d))?~(?P<half>[ap])(?:m|\.m\.?)", _clock),
+    _form("21:30 UTC",
+          r"(?P<hour>[01]?\d|2[0-3]):(?P<minute>[0-5]\d) (?:utc|gmt|cet|est|local time)", _clock),
     _form("3:45", r"\d{1,3}(?::\d\d){1,2}(?:\.\d+)?", _unread),
-    _form("ISBN 0-306-40615-2", rf"isbn(?:-1[03])?(?: number)?:?~(?:is |of )?(?P<isbn>(?:97[89](?:{DASH}|\s)?)?"
+    _form("ISBN 0-306-40615-2",
+          rf"isbn(?:-1[03])?(?: number)?:?~(?:is |of )?(?P<isbn>(?:97[89](?:{DASH}|\s)?)?"
           rf"(?:\d(?:{DASH}|\s)?){{9}}[\dx])", _isbn),
     _form("978-0-306-40615-7", rf"(?P<isbn>97[89](?:{DASH}?\d){{10}})", _isbn),
+    _form("0-306-40615-2", r"(?=[\d-]{12}[\dx]\b)(?P<isbn>\d+-\d+-\d+-[\dx])", _isbn),
 )  # fmt: skip
 """The forms that do not start with an amount."""

@@ -11,7 +11,7 @@ from kbpop.plugin import NUM, Analysis, Knowledge, Mention, Recogniser
 from .dates import DATE_FORMS, MONTHS, NTHS, bare_year
 from .forms import Found, any_of
 from .numbers import AMOUNT, NUMBER_FORMS, UNIT_FORMS, WORDS
-from .years import is_year
+from .years import is_year, is_year_before_unit
 
 _FORMS = (*DATE_FORMS, *NUMBER_FORMS)
 
@@ -24,7 +24,7 @@ _OPENING = re.compile(
     )""",
     re.VERBOSE,
 )
-_YEAR_DIGITS = re.compile("[1-9][0-9]{2,3}")
+_YEAR_DIGITS = re.compile(r"[1-9][0-9]{2,3}(?![^\W_]|[.,:][0-9])")
 _REACH = 300
 """No literal is longer, in characters. It keeps the work for each one constant."""
 
@@ -56,15 +56,12 @@ def _literals(analysis: Analysis) -> Iterator[Mention]:
         at = max(done, tokens.starts[token])
         while (opening := _OPENING.search(text, at, min(stop, end + 2))) and opening.start() < end:
             found = _longest(text, opening.start(), min(stop, end + _REACH))
-            at = found[-1].end if found else opening.end()
-            for mention in found:
-                digits, done = text[mention.start : mention.end], mention.end
-                bare = mention.type == NUM and _YEAR_DIGITS.fullmatch(digits)
-                yield (
-                    bare_year(mention, digits)
-                    if bare and is_year(digits, tokens, token, sentence)
-                    else mention
-                )
+            digits = _YEAR_DIGITS.match(text, opening.start())
+            if digits and found and found[0].type == NUM:
+                test = is_year if digits.end() == found[0].end else is_year_before_unit
+                found = [bare_year(digits)] if test(digits[0], tokens, token, sentence) else found
+            done = at = found[-1].end if found else opening.end()
+            yield from found
 
 
 def _longest(text: str, start: int, stop: int) -> list[Mention]:

@@ -4,22 +4,19 @@ import re
 
 from kbpop.plugin import Tokens
 
+from .forms import words
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_BEFORE_YEAR = _words("in since until till during born died year circa c. ca. b. d. early late mid")
-_BEFORE_COUNT = _words("no. number # room page p. pp. suite flight route box model extension line rule code")
-_DETERMINERS = _words("the a an his her its their 's")
-_HEDGES = _words("about around approximately roughly some nearly almost over just only more less than")
-_LINKS = _words("of is was were are stood at to from reached :")
-_AMOUNTS = _words(
+_BEFORE_YEAR = words("in since until till during born died year circa c. ca. b. d. early late mid")
+_BEFORE_COUNT = words("no. number # room page p. pp. suite flight route box model extension line rule code")
+_DETERMINERS = words("the a an his her its their 's")
+_HEDGES = words("about around approximately roughly some nearly almost over just only more less than")
+_LINKS = words("of is was were are stood at to from reached :")
+_AMOUNTS = words(
     "population capacity total enrollment enrolment attendance staff workforce membership crowd score "
     "rating elevation altitude height circulation average maximum minimum numbered employs employed seats"
 )
-_COUNTED = _words("people staff personnel police cattle sheep men women children strong")
-_STREETS = _words("street st. avenue ave. road rd. boulevard blvd. drive lane way")
+_COUNTED = words("people staff personnel police cattle sheep men women children strong")
+_STREETS = words("street st. avenue ave. road rd. boulevard blvd. drive lane way")
 _LIFE_SPAN = re.compile(r"\(\s*(?:ca?\.\s*)?(\d{3})\s*[-–—]\s*(?:ca?\.\s*)?(\d{3,4})\s*\)")
 
 
@@ -41,9 +38,21 @@ def is_year(digits: str, tokens: Tokens, token: int, sentence: range) -> bool:
         return next((w for w in reversed(before) if w not in _HEDGES and w not in _LINKS), "") not in _AMOUNTS
     if previous in _BEFORE_YEAR:  # "in 1200 homes", but "in 1990 voters chose"
         return not (tokens.heads[token] == noun and tokens.deps[noun] == "pobj" and int(digits) % 50 == 0)
-    if previous in _DETERMINERS:  # "the 1990 elections"
+    if previous in _DETERMINERS or (
+        len(before) > 1 and before[-2].isdigit()
+    ):  # "the 1986 and 1990 elections"
         return tokens.words[noun] not in _COUNTED
     return tokens.heads[token] != noun and tokens.words[noun] not in _COUNTED
+
+
+def is_year_before_unit(digits: str, tokens: Tokens, token: int, sentence: range) -> bool:
+    """Whether a seeming unit is none, as in "a 1959 Miles Davis album" and "in 1987 days were hard"."""
+    if not 1000 < int(digits) < 2100 or int(digits) % 50 == 0 or token + 1 == sentence.stop:
+        return False
+    previous = tokens.words[token - 1].lower() if token > sentence.start else ""
+    return tokens.words[token + 1].isalpha() and (
+        previous in _BEFORE_YEAR or tokens.words[token + 1].istitle()
+    )
 
 
 def _counted_noun(tokens: Tokens, after: range) -> int | None:

@@ -19,9 +19,8 @@ _LEAD = re.compile(r"([PF])(?:'s)? (?!and |or |of |n?or )[a-z<[]")
 _VERB = re.compile(
     r" (?:was|is|ha[sd]|did|does|will|[a-z]+ed|works|lives|owns|plays|won|wrote|took|left|sold) "
 )
-_ASIDES = dict.fromkeys("PQR", ("P", "asides/person.txt")) | dict.fromkeys(
-    ("F", "F2"), ("F", "asides/firm.txt")
-)
+_ASIDES = {"P": "P", "Q": "P", "R": "P", "F": "F", "F2": "F"}
+"""The slots that take an aside, and what the asides call them."""
 _MENTION_FORMS = frozenset({"", "first", "last", "kin", "adj", "year", "month", "day", "he", "his", "him"})
 _NO_ARTICLE = re.compile(r"(?:\b(?:an?|the|his|her|its|their|our|my|former|two|rival|fellow)|['’]s) $", re.I)
 _SENTENCE_START = re.compile(r"(?:^|(?<!\bM[rs])(?<!Mrs|.Dr)[.?!]\"? )$")
@@ -70,13 +69,13 @@ class _Draft:
                 self._word(self.random.choice(thing.within), "")
             pause = text[at:] == "." or (slot.start() == 0 and _VERB.match(text, at))
             if asides and pause and slot[0] in _ASIDES and len(thing.mentions) == 1:
-                self._aside(thing, *_ASIDES[slot[0]], closed=text[at:] != ".")
+                self._aside(thing, _ASIDES[slot[0]], closed=text[at:] != ".")
         self._add(text[at:])
         for subject, relation, object_, optional in template.statements:
             self._state((cast[subject], relation, cast[object_]), optional)
 
-    def _aside(self, thing: Thing, slot: str, file: str, closed: bool) -> None:
-        aside = self.random.choice(templates(file))
+    def _aside(self, thing: Thing, slot: str, closed: bool) -> None:
+        aside = self.random.choice(templates("asides/person.txt" if slot == "P" else "asides/firm.txt"))
         if self.random.random() < 0.45 and self.told.isdisjoint(aside.relations):
             cast = Cast(self.random)
             cast[slot] = thing
@@ -159,7 +158,7 @@ def _chain(first: Template, sequels: dict[str, list[Template]], random: Random) 
     """The template, and at times more about the person or firm that it opens with."""
     chain = [first]
     opening = SLOT.search(first.text)
-    while opening and opening[0] in sequels and len(chain) < 3 and random.random() < 0.4:
+    while opening and opening[0] in sequels and len(chain) < 3 and random.random() < 0.5:
         sequel = random.choice(sequels[opening[0]])
         if all(sequel.relations.isdisjoint(template.relations) for template in chain):
             chain.append(sequel)
