@@ -77,10 +77,11 @@ def choose_labels(examples: Sequence[Example], ontology: Ontology, before: Label
     types = {m.type for e in examples for m in e.analysis.mentions} - LITERAL_TYPES - {UNTYPED}
     types |= set(before.types) & set(ontology.classes)
     kept = set(before.relations) & set(ontology.relations)
-    shown = {relation for relation, count in fact_counts(examples).items() if count >= _FEWEST_FACTS}
-    objects = {e.analysis.entities[f.object].type for e in examples for f in e.facts if f.relation in shown}
-    objects |= {type_ for relation in kept for type_ in ontology.relations[relation].range}
-    return Labels(sorted(types), sorted(kept | shown), sorted(objects & LITERAL_TYPES))
+    counts = fact_counts(examples)
+    shown = {relation for relation in ontology.relations if counts[relation] >= _FEWEST_FACTS}
+    relations = sorted(kept | shown)
+    ranges = {type_ for relation in relations for type_ in ontology.relations[relation].range}
+    return Labels(sorted(types), relations, sorted(ranges & LITERAL_TYPES))
 
 
 def fact_counts(examples: Sequence[Example]) -> Counter[str]:

@@ -40,11 +40,14 @@ class Pretrained:
     def __init__(self, source: str) -> None:
         self.source = source
         self._weights = fetch(source, "model.safetensors")
-        self._tokenizer = Tokenizer.from_file(str(fetch(source, "tokenizer.json")))
+        vocabulary = fetch(source, "tokenizer.json")
+        try:
+            self._tokenizer = Tokenizer.from_buffer(vocabulary.read_bytes())
+        except ValueError as error:
+            raise KbpopError(f"{vocabulary} does not hold a tokenizer: {error}") from error
         self._tokenizer.no_padding()
-        self.opening, self.closing, self.mask, self._unknown = map(
-            self._tokenizer.token_to_id, ("[CLS]", "[SEP]", "[MASK]", "[UNK]")
-        )
+        special: list[Any] = [self._tokenizer.token_to_id(f"[{t}]") for t in ("CLS", "SEP", "MASK", "UNK")]
+        self.opening, self.closing, self.mask, self._unknown = special
         self.pieces = lru_cache(maxsize=100_000)(self._pieces)
         self._words = self.tensor("embeddings.word_embeddings.weight")
         self._positions = (
