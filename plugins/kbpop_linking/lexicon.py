@@ -43,6 +43,8 @@ PLACING = _LISTS["placing"]
 CONTRASTING = _LISTS["contrasting"]
 """With one of these, "the company" is another company."""
 KIN = _LISTS["kin"]
+SPORT = _LISTS["sport"]
+COMMON_NAMES = _LISTS["common-names"]
 
 NOUN_SORT = dict.fromkeys(PERSON_NOUNS, PER)
 """What a common noun describes."""

@@ -1,4 +1,4 @@
-"""From mentions to entities: group the names, add references to them, link them to the KB."""
+"""From mentions to entities: group the names, link them to the KB, add references to them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from kbpop.plugin import LITERAL_TYPES, Analysis, Entity, Knowledge, Linker, Mention
 
-from .candidates import link_to_kb
+from .choice import link_to_kb
 from .descriptions import describe
 from .grouping import group
 from .labels import label
@@ -39,14 +39,27 @@ def _entities(analysis: Analysis, kb: Knowledge) -> list[Entity]:
             referent.sort, referent.type = LOC, LOC if LOC in kb.ontology.classes else referent.type
         describe(referent, analysis.tokens)
     label(referents)
+    link_to_kb(referents, analysis.tokens, kb)
+    referents = _one_for_each_iri(referents)
     References(analysis, referents).resolve()
-    link_to_kb(referents, kb)
     entities = [_entity(referent) for referent in referents]
     entities += (
         Entity(analysis.text(same[0]), same[0].type, tuple(same), same[0].iri, same[0].value)
         for same in literals.values()
     )
     return sorted(entities, key=lambda entity: entity.mentions[0].start)
+
+
+def _one_for_each_iri(referents: Sequence[Referent]) -> list[Referent]:
+    kept: dict[object, Referent] = {}
+    for referent in referents:
+        first = kept.setdefault(referent.iri or referent, referent)
+        if first is not referent:
+            for name in referent.names:
+                first.add(name)
+            first.label = first.label if first.country else max(first.label, referent.label, key=len)
+            first.nouns |= referent.nouns
+    return list(kept.values())
 
 
 def _entity(referent: Referent) -> Entity:

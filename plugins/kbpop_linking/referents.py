@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from kbpop.plugin import UNTYPED, Analysis, Mention, name_key
+from kbpop.plugin import UNTYPED, Analysis, KnownEntity, Mention, name_key
 
 from .lexicon import GIVEN_NAMES, NOUN_SORT, PER, SORTS, Country
 
@@ -54,6 +54,11 @@ class Referent:
         smaller.names = []
         larger.country, larger.sort = self.country or other.country, self.sort or other.sort
         return True
+
+    def identify(self, known: KnownEntity) -> None:
+        self.iri = known.iri
+        if known.type and known.type != self.type:
+            self.type, self.sort = known.type, sort_of(known.type, ()) or self.sort
 
     def settle_type(self) -> None:
         """The type that most names have. Longer names are easier to type, so they count for more."""
@@ -107,5 +112,8 @@ def read_name(analysis: Analysis, mention: Mention) -> Name | None:
     text = analysis.text(mention).removeprefix("the ")
     if mention.type == PER and analysis.tokens.tags[tokens[-1]] == "POS" and len(text) > 2:
         text = re.sub(r"\s*['’]s?$", "", text)
+    after = [word for word in analysis.tokens.words[tokens.stop : tokens.stop + 2] if word != ","]
+    if after and after[0] in ("Jr.", "Sr.", "Jr", "Sr"):
+        text = f"{text} {after[0]}"
     before = analysis.tokens.words[tokens.start - 1].lower() if tokens.start else ""
     return Name(mention, text, words_of(text), tokens, head, before)

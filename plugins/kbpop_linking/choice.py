@@ -1,0 +1,166 @@
+"""Choose each referent's entity in the KB, or none: a wrong link is worse than a new entity."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from kbpop.plugin import Knowledge, KnownEntity, Tokens
+
+from .candidates import Candidate, candidates
+from .lexicon import COMMON_NAMES, GIVEN_NAMES, LOC, PER, Country
+from .referents import Name, Referent, words_of
+
+WEIGHTS = {
+    # which spelling found it
+    "with region": 1.7,
+    "label": 0.3,
+    "other name": -0.8,
+    "shortened": -1.7,
+    # how the names compare
+    "one word": -0.8,
+    "bare name": -1.4,
+    "respelt": -0.8,
+    "one word respelt": -1.4,
+    "form dropped": 0.1,
+    "qualified": -2.1,
+    # type
+    "title": 0.3,
+    "near type": 0.1,
+    "other type": -0.6,
+    "other type, one word": -1.0,
+    # prominence
+    "prominence": 0.2,
+    "share": 1.1,
+    "no rival": 0.9,
+    # setting
+    "qualifier nearby": 2.4,
+    "club in sport": 0.1,
+    "in the region": 0.2,
+    "not known in the region": -1.0,
+    "qualified otherwise": -0.9,
+    "neighbours": 1.3,
+    "hub neighbour": 0.2,
+    "notable company": 1.2,
+}
+"""What each piece of evidence adds to a candidate's log odds against an entity that the KB lacks."""
+_SURE = 0.65
+_WINDOW = 10
+"""The referents on either side that may be a candidate's neighbours. The document's first always may."""
+_HUB = 300
+"""A neighbour with this many facts, such as a country, is next to too much to prove a lot."""
+_FAMOUS = 50
+
+
+def link_to_kb(referents: Sequence[Referent], tokens: Tokens, kb: Knowledge) -> None:
+    for referent, options in weigh(referents, tokens, kb):
+        odds = [math.exp(_score(option)) for option in options]
+        best = options[odds.index(max(odds))]
+        if max(odds) >= _SURE * (1 + sum(odds)) and not _may_be_namesake(referent, best, kb):
+            referent.identify(best.entity)
+
+
+def weigh(
+    referents: Sequence[Referent], tokens: Tokens, kb: Knowledge
+) -> Iterator[tuple[Referent, list[Candidate]]]:
+    """Each referent that is still to be linked, with its candidates and all the evidence for them."""
+    regions = _regions(referents, tokens)
+    options: dict[Referent, list[Candidate]] = {}
+    likeliest: dict[Referent, KnownEntity] = {}
+    for referent in referents:
+        if known := _settled(referent, kb):
+            referent.identify(known)
+            likeliest[referent] = known
+        elif not referent.iri and (found := candidates(referent, regions.get(referent), tokens, kb)):
+            options[referent], likeliest[referent] = found, max(found, key=_score).entity
+    notable = _notable_company(referents, options)
+    order = list(likeliest)
+    for n, referent in enumerate(order):
+        if referent not in options:
+            continue
+        others = (order[0], *order[max(0, n - _WINDOW) : n + _WINDOW + 1])
+        around = {likeliest[other].iri: likeliest[other] for other in others if other is not referent}
+        for option in options[referent]:
+            near = [
+                around[iri] for iri in kb.neighbours(option.entity.iri, around) if iri != option.entity.iri
+            ]
+            option.evidence["neighbours"] = math.log1p(sum(other.prominence < _HUB for other in near))
+            option.evidence["hub neighbour"] = any(other.prominence >= _HUB for other in near)
+            option.evidence["notable company"] = referent in notable
+            if (
+                (region := regions.get(referent))
+                and referent.sort == LOC
+                and "with region" not in option.evidence
+            ):
+                option.evidence[_placing(option, region, likeliest.get(region.referent), kb)] = 1.0
+        yield referent, options[referent]
+
+
+def _score(candidate: Candidate) -> float:
+    return sum(WEIGHTS[name] * amount for name, amount in candidate.evidence.items())
+
+
+def _settled(referent: Referent, kb: Knowledge) -> KnownEntity | None:
+    if referent.iri:
+        return kb.entity(referent.iri)
+    return _country(referent.country, kb) if referent.country else None
+
+
+def _country(country: Country, kb: Knowledge) -> KnownEntity | None:
+    """A KB may know it by an older or longer name, or by two."""
+    titles = (country.page, *(name for name in country.names[1:] if not name.isupper()))
+    found = [entity for entity in map(kb.page, titles) if entity and kb.ontology.compatible(entity.type, LOC)]
+    return max(found, key=lambda entity: entity.prominence, default=None)
+
+
+def _regions(referents: Sequence[Referent], tokens: Tokens) -> dict[Referent, Name]:
+    """The "Texas" of each "Paris, Texas", unless the two stand in a list."""
+    places = {name.tokens.start: name for r in referents if r.sort == LOC for name in r.names}
+    regions = {}
+    for referent in referents:
+        for name in referent.names[:3] if referent.sort != PER else ():
+            region = places.get(name.tokens.stop + 1)
+            if region and region.before == "," and name.before != ",":
+                after = range(region.tokens.stop, min(region.tokens.stop + 4, len(tokens)))
+                if not any(tokens.words[t] in ("and", "or") and t + 1 in places for t in after):
+                    regions[referent] = region
+    return regions
+
+
+def _placing(option: Candidate, region: Name, known: KnownEntity | None, kb: Knowledge) -> str:
+    if not option.qualifier.isdisjoint(region.words) or (
+        known and kb.neighbours(option.entity.iri, [known.iri])
+    ):
+        return "in the region"
+    return "qualified otherwise" if option.qualifier else "not known in the region"
+
+
+def _notable_company(
+    referents: Sequence[Referent], options: dict[Referent, list[Candidate]]
+) -> set[Referent]:
+    """The people who are named among others that the KB knows."""
+    people = [referent for referent in referents if referent.sort == PER]
+    known = [not r.local and any(not option.qualifier for option in options.get(r, ())) for r in people]
+    windows = (known[max(0, n - 4) : n] + known[n + 1 : n + 5] for n in range(len(people)))
+    return {r for r, others in zip(people, windows, strict=True) if sum(others) >= max(2, len(others) / 3)}
+
+
+def _may_be_namesake(referent: Referent, best: Candidate, kb: Knowledge) -> bool:
+    """Whether the type is another or the name bare or common, with nothing to vouch for the KB's bearer of it.
+
+    Wikipedia, which the weights come from, writes of the notable John Smith. Other texts seldom do.
+    """
+    entity, qualifier, evidence = best
+    if evidence["neighbours"] or evidence.get("qualifier nearby", 0) > 0.5:
+        return False
+    if any(name.startswith("other type") for name in evidence):
+        return not evidence.get("club in sport")
+    first, *rest = words_of(entity.label)
+    vouched = entity.prominence >= _FAMOUS or evidence["notable company"]
+    if referent.local:
+        return not vouched or first in GIVEN_NAMES or _is_common(first, "", kb)
+    if referent.sort != PER or vouched:
+        return False
+    return bool(qualifier) or (len(rest) == 1 and first in GIVEN_NAMES and _is_common(rest[0], first, kb))
+
+
+def _is_common(surname: str, but: str, kb: Knowledge) -> bool:
+    return sum(bool(kb.named(f"{given} {surname}")) for given in COMMON_NAMES if given != but) > 2
