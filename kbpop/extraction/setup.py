@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -87,13 +88,13 @@ def check_settings(settings: Settings, registry: Registry) -> None:
 
 
 def _with_files(settings: Mapping[str, Any]) -> dict[str, Any]:
-    """The settings, with a digest of any file that one names, such as a word list."""
+    """The settings, with a digest of any file that one names, as in TYPE=FILE for a word list."""
 
     def described(value: Any) -> Any:
         if isinstance(value, list | tuple):
             return [described(item) for item in value]
-        if isinstance(value, str) and len(value) < 255 and Path(value).is_file():
-            return hashlib.sha256(Path(value).read_bytes()).hexdigest()
+        if isinstance(value, str) and os.path.isfile(path := value.rpartition("=")[2]):
+            return value.removesuffix(path) + hashlib.sha256(Path(path).read_bytes()).hexdigest()
         return value
 
     return {key: described(value) for key, value in settings.items()}

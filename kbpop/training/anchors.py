@@ -1,15 +1,16 @@
 """Identifying the KB's entities in raw text, by its wiki links or else by their names. Nothing is parsed."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from kbpop.plugin import UNTYPED, Document, Knowledge, KnownEntity, Mention, Span, name_key
 
-_CAPITALISED = r"[^\W\d_a-zß-ÿ](?:\.(?=\s?[A-Z])|[\w&-]|['’](?!s\b))*"
+_CAPITALISED = r"[^\W\d_a-zß-ÿ](?:(?<!\w\w)\.(?=\s?[A-Z])|[\w&-]|['’](?!s\b))*"
 _CONNECTOR = r"(?:of|the|for|de|la|le|du|da|di|del|von|van|der|den|al|bin|and|&|on|upon|in|a|to)"
 _NAME = re.compile(rf"(?<![\w-]){_CAPITALISED}(?:[^\S\n]{_CAPITALISED})*")
 _LOOSE_NAME = re.compile(rf"(?<![\w-]){_CAPITALISED}(?:\s(?:{_CONNECTOR}\s){{0,2}}{_CAPITALISED})*")
+_JOINT = re.compile(r"(?<=\w) & (?=[A-Z])")
 _LOWER_WORD = re.compile(r"(?<!\w)[a-z]+")
 _QUALIFIER = re.compile(r" \(.*\)$|, .*")
 _DATE_PAGE = re.compile(r"\d+s?(?: BC| in .*)?$|[A-Z][a-z]+ \d+$|\d+ [A-Z][a-z]+$")
@@ -59,9 +60,9 @@ def anchor(document: Document, kb: Knowledge, redirects: Mapping[str, str]) -> A
     )
 
 
-def possible_names(text: str) -> Iterator[Span]:
-    """Capitalised stretches, with the small words inside them, less a sentence's opening small word."""
-    for found in _LOOSE_NAME.finditer(text):
+def possible_names(text: str, within: Span) -> Iterator[Span]:
+    """Capitalised stretches, with the small words inside them."""
+    for found in _LOOSE_NAME.finditer(text, within.start, within.end):
         if found[0].lower() not in _FUNCTION_WORDS:
             yield Span(*found.span())
 
@@ -106,6 +107,8 @@ def _named(document: Document, kb: Knowledge) -> list[_Found]:
         first = run[0].split()[0]
         start = run.start() + (len(first) + 1 if first.lower() in _FUNCTION_WORDS else 0)
         inside[start + 1 : run.end()] = b"\1" * max(0, run.end() - start - 1)
+    for joint in _JOINT.finditer(text):
+        inside[joint.start()] = inside[joint.end()] = 1
     ordinary = _FUNCTION_WORDS | set(_LOWER_WORD.findall(text))
     found: list[_Found] = []
     for span, entities in kb.find(text):
@@ -117,12 +120,19 @@ def _named(document: Document, kb: Knowledge) -> list[_Found]:
             or not re.search(r"\D", name)
         ):
             continue
-        if name[0].islower() or name.lower() in ordinary:
-            entities = [entity for entity in entities if entity.label[:1].islower()]
-        if (
-            " " not in name and document.title
-        ):  # in an article, one word names only a place or a body for sure
-            entities = [entity for entity in entities if entity.type not in ("PER", "MISC")]
+        entities = [entity for entity in entities if _written_alike(name, entity.label, ordinary)]
+        if document.title:  # in an article, what is not linked is rarely a namesake or a one-word title
+            entities = [
+                e for e in entities if "_(" not in e.iri and (" " in name or e.type not in ("PER", "MISC"))
+            ]
         if entities and (len(entities) == 1 or entities[0].prominence >= _DOMINANCE * entities[1].prominence):
             found.append((span, entities[0]))
     return sorted(found, key=lambda one: one[0].start - one[0].end)
+
+
+def _written_alike(name: str, label: str, ordinary: Container[str]) -> bool:
+    """Ordinary words name only what the KB itself spells in lower case."""
+    if label[:1].islower():
+        return True
+    ends_alike = name.split()[-1].islower() <= label.rpartition(" ")[2].islower()
+    return ends_alike and not name[0].islower() and name.lower() not in ordinary

@@ -18,6 +18,7 @@ from kbpop.registry import Registry, Settings
 
 from .anchors import Anchored, anchor, possible_names
 from .distant import Known, Supervisor
+from .labelled import gaps
 from .parallel import spread
 from .parses import parse_cached
 
@@ -190,16 +191,11 @@ def _example(parsed: Analysis, anchors: list[Mention]) -> Example:
         and tokens.sentence_at(m.start) == tokens.sentence_at(m.end - 1)
     ]
     unmarked = []
-    for name in possible_names(parsed.document.text):
-        own = tokens.covering(name)
-        if (
-            len(own) == 1
-            and own.start in tokens.bounds
-            and not tokens.tags[own.start].startswith(("NNP", "JJ"))
-        ):
-            continue  # capitalised only because it opens a sentence
-        inside = touching(mentions, name.start, name.end)
-        edges = iter([name.start, *(edge for m in inside for edge in (m.start, m.end)), name.end])
-        gaps = (Span(start, end) for start, end in zip(edges, edges, strict=True) if start < end)
-        unmarked += [gap for gap in gaps if parsed.document[gap] != parsed.document[gap].lower()]
+    for gap in gaps(mentions, len(parsed.document.text)):
+        for name in possible_names(parsed.document.text, gap):
+            first, *rest = tokens.covering(name) or [None]
+            if first is not None and (
+                rest or first not in tokens.bounds or tokens.tags[first][:3] in ("NNP", "JJ")
+            ):
+                unmarked.append(name)  # not a word that is capitalised only because it opens a sentence
     return Example(replace(parsed, mentions=tuple(mentions)), distant=True, unmarked=tuple(unmarked))

@@ -41,6 +41,11 @@ def read_labelled(path: Path, ontology: Ontology, progress: Progress = SILENT) -
     named = {name: [(r.iri, False)] for r in ontology.relations.values() for name in (r.iri, r.name)}
     known = {**_by_equivalence(ontology), **named}
     used = {iri for r in records for fact in r["facts"] for iri, _ in known.get(fact["relation"], ())}
+    if unknown := sorted({fact["relation"] for r in records for fact in r["facts"]} - known.keys()):
+        lacking = f"{path}: the ontology '{ontology.name}' has no relation named {', '.join(unknown)}."
+        if not used:
+            raise KbpopError(f"{lacking} Load a KB or ontology that has.")
+        progress.note(f"{lacking} Those facts are left out.")
     # The original labels supply only the relations that `facts` has no word for.
     further = {name: [m for m in meanings if m[0] not in used] for name, meanings in known.items()}
     used |= {iri for r in records for _, name, _ in r["source_facts"] for iri, _ in further.get(name, ())}
