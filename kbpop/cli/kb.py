@@ -76,3 +76,34 @@ def _summarise(report: "LoadReport") -> None:
         f"Its ontology ({ontology.name}) has {len(ontology.relations):,} relations."
     )
     say("Next: kbpop ingest FOLDER")
+
+
+@commands.command()
+def publish(
+    url: Annotated[str, typer.Argument(metavar="URL", help="The SPARQL 1.1 Update endpoint.")],
+    query_url: Annotated[
+        str | None,
+        typer.Option(
+            "--query-url", metavar="URL", help="The same store's query endpoint, if it is elsewhere."
+        ),
+    ] = None,
+    prefix: Annotated[
+        str | None,
+        typer.Option(
+            "--prefix", metavar="IRI", help="The start of the graphs' names. Default: this store's own."
+        ),
+    ] = None,
+    store: StoreOption = DEFAULT_STORE,
+) -> None:
+    """Write the facts and their provenance to a remote triplestore, and retract what has gone.
+
+    Credentials come from KBPOP_ENDPOINT_USER and KBPOP_ENDPOINT_PASSWORD, or KBPOP_ENDPOINT_TOKEN.
+    """
+    from kbpop.kb import publishing
+
+    with progress_bar() as progress:
+        report = publishing.publish(store, url, query_url=query_url, prefix=prefix, progress=progress)
+    say(
+        f"Graphs: {report.written:,} written, {report.unchanged:,} unchanged, {report.retracted:,} retracted."
+    )
+    say(f"The facts are in <{report.facts_graph}>.")

@@ -33,13 +33,13 @@ def write_index(triples: Triples, ontology: Ontology, folder: Path, **notes: Any
     numbers = np.full(len(triples.terms), -1)
     numbers[entities] = np.arange(len(entities))
     type_names = [UNTYPED, *sorted(ontology.classes)]
-    types = entity_types(triples, ontology, type_names)[entities]
-
     iris = [triples.iri(entity) for entity in entities.tolist()]
+    spelt = [identifier_name(iri) for iri in iris]
+    types = entity_types(triples, ontology, type_names, entities, spelt)
     _write_table(folder / "iris", iris)
     _write(folder / "entities.types", types, "<u4")
     _write(folder / "entities.prominence", prominence[entities], "<u4")
-    _write_names(folder, iris, [type_names[n] for n in types.tolist()], triples, numbers.tolist())
+    _write_names(folder, iris, spelt, [type_names[n] for n in types.tolist()], triples, numbers.tolist())
     _write_neighbours(folder, *(numbers[end] for end in triples.links(*facts)), len(entities))
     version = hashlib.sha256((triples.digest + json.dumps(described)).encode()).hexdigest()[:32]
     manifest = {"format": FORMAT, "version": version, "types": type_names, "ontology": described}
@@ -58,9 +58,9 @@ def _entities(triples: Triples, ontology: Ontology, facts: list[str]) -> Ids:
 
 
 def _write_names(
-    folder: Path, iris: list[str], types: list[str], triples: Triples, numbers: list[int]
+    folder: Path, iris: list[str], spelt: list[str], types: list[str], triples: Triples, numbers: list[int]
 ) -> None:
-    spelt = [without_qualifier(identifier_name(iri)) for iri in iris]
+    spelt = [without_qualifier(name) for name in spelt]
     given = sorted((numbers[subject], rank, text) for subject, rank, text in triples.labels if text)
     labels = [""] * len(iris)
     names, pages = set[tuple[str, int]](), set[tuple[str, int]]()

@@ -10,45 +10,69 @@ from kbpop.plugin import Ontology
 
 from .classes import standard_type
 from .declarations import SUBCLASSING, TYPING
+from .names import head_word
 from .terms import OWL, node
 from .triples import Ids, Triples, distinct
 
-_SURE = 0.6
+Mask = NDArray[np.bool_]
+_SURE = 0.8
 """How likely a type must be, when only an entity's relations speak for it."""
+_DAMP = 0.5
 _MISFIT = 0.001
 """The chance that a KB has an entity outside a relation's domain or range."""
 
 
-def entity_types(triples: Triples, ontology: Ontology, names: list[str]) -> Ids:
-    """For each term, a position in `names`, of which the first is UNTYPED."""
-    class_types, depths = _class_types(triples, ontology, names)
+def entity_types(
+    triples: Triples, ontology: Ontology, names: list[str], entities: Ids, spelt: list[str]
+) -> Ids:
+    """For each entity, a position in `names`, of which the first is UNTYPED. `spelt` has their identifiers."""
+    class_types, below = _class_types(triples, ontology, names)
     members, classes = triples.links(*TYPING)
     votes = np.zeros((len(triples.terms), len(names)), np.float32)
     np.add.at(votes, (members, class_types[classes]), 1)
-    votes[:, 0] = 0
-    types = np.where(votes > 0, votes + 1000 * depths, 0).argmax(1)  # the narrowest, then the commonest
+    types = _elected(votes, below)
 
     sides = list(_sides(triples, ontology, names))
     votes[:] = 0
-    for entities, allowed in sides:
-        if allowed.sum() == 1:
-            votes[entities, allowed.argmax()] += 1
-    types = np.where(types, types, votes.argmax(1))
+    for standing, allowed in sides:
+        if (broadest := allowed & ~(below @ allowed)).sum() == 1:
+            votes[standing, broadest.argmax()] += 1
+    types = np.where(types, types, _elected(votes, below))
 
-    # Where a relation allows several types, go by those of its other entities.
+    # Where a relation allows several types, go by those of its other entities, and of like names.
+    # Taxonomies cover some types better than others, so the first kind of evidence is damped.
     votes[:] = 0
-    for entities, allowed in sides:
-        counts = np.bincount(types[entities], minlength=len(names)) + 0.25**depths
+    for standing, allowed in sides:
+        counts = np.bincount(types[standing], minlength=len(names)) ** _DAMP + 1
         counts[0] = 0
         if allowed.any():
             counts *= allowed
-        votes[entities] += np.log(counts / counts.sum() + _MISFIT)
+        votes[standing] += np.log(counts / max(counts.sum(), _MISFIT) + _MISFIT)
+    types, votes = types[entities], votes[entities] + _by_head_word(spelt, types[entities], len(names))
     odds = np.exp(votes - votes.max(1, keepdims=True))
     return np.where(types, types, np.where(odds.sum(1) < 1 / _SURE, odds.argmax(1), 0))
 
 
-def _class_types(triples: Triples, ontology: Ontology, names: list[str]) -> tuple[Ids, Ids]:
-    """The type of each class, which is that of the nearest typed class above, and each type's depth."""
+def _elected(votes: NDArray[np.float32], below: Mask) -> Ids:
+    """In each row, the type with most votes, leaving out those that are above another with a vote."""
+    votes[:, 0] = 0
+    for narrow, broad in np.argwhere(below):
+        votes[votes[:, narrow] != 0, broad] = -1
+    return np.asarray(votes.argmax(1))
+
+
+def _by_head_word(spelt: list[str], types: Ids, kinds: int) -> NDArray[np.float32]:
+    """For each entity and type, the log of how often that type has a name with the same head word."""
+    numbers = {"": 0}
+    heads = np.array([numbers.setdefault(head_word(name), len(numbers)) for name in spelt], np.int64)
+    counts = np.ones((len(numbers), kinds), np.float32)
+    np.add.at(counts, (heads, types), 1)
+    counts[0] = counts[:, 0] = 1
+    return np.log(counts)[heads]
+
+
+def _class_types(triples: Triples, ontology: Ontology, names: list[str]) -> tuple[Ids, Mask]:
+    """Each class's type, which is that of the nearest typed class above, and which type is below which."""
     lower, upper = triples.links(*SUBCLASSING, OWL + "equivalentClass")
     left, right = triples.links(OWL + "equivalentClass")
     children = defaultdict(list)
@@ -61,7 +85,7 @@ def _class_types(triples: Triples, ontology: Ontology, names: list[str]) -> tupl
     kinds = {cls: own.get(triples.iri(cls)) or standard_type(triples.iri(cls)) for cls in classes}
     found = {cls: names.index(kind) for cls, kind in kinds.items() if kind}
     named = {triples.ids.get(node(iri)): names.index(kind) for iri, kind in own.items()}
-    below = set[tuple[int, int]]()
+    below = np.zeros((len(names), len(names)), bool)
     queue = list(found)
     for cls in queue:
         for child in children.get(cls, ()):
@@ -69,16 +93,15 @@ def _class_types(triples: Triples, ontology: Ontology, names: list[str]) -> tupl
                 found[child] = found[cls]
                 queue.append(child)
             elif child in named and named[child] != found[cls]:
-                below.add((named[child], found[cls]))
-    types, depths = np.zeros(len(triples.terms), np.int64), np.zeros(len(names), np.int64)
+                below[named[child], found[cls]] = True
+    for middle in range(len(names)):
+        below |= np.outer(below[:, middle], below[middle])
+    types = np.zeros(len(triples.terms), np.int64)
     types[list(found)] = list(found.values())
-    for _ in range(min(len(below), 10)):
-        for narrow, broad in sorted(below):
-            depths[narrow] = max(depths[narrow], depths[broad] + 1)
-    return types, depths
+    return types, below & ~below.T
 
 
-def _sides(triples: Triples, ontology: Ontology, names: list[str]) -> Iterator[tuple[Ids, NDArray[np.bool_]]]:
+def _sides(triples: Triples, ontology: Ontology, names: list[str]) -> Iterator[tuple[Ids, Mask]]:
     """The subjects of each relation with its domain, and its objects with its range."""
     for iri in sorted(triples.predicates.keys() & ontology.relations.keys()):
         relation = ontology.relations[iri]

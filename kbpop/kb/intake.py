@@ -74,7 +74,7 @@ class Intake:
 
     def take_file(self, source: Source, cells: Cells | None = None) -> None:
         """A table needs `cells`. Among a folder's files, one of no known format is only named."""
-        if source.format is None and not source.named and source.suffix != ".zip":
+        if source.format is None and not source.named and source.suffix not in (".zip", ".7z"):
             self._progress.note(f"{source.name}: skipped, as it is not a KB file.")
             self._progress.advance(source.size)
             return
@@ -97,6 +97,8 @@ class Intake:
                     yield from read_yago(stream, turtle=source.format == YAGO_TURTLE)
                 elif source.format == TABLE and cells:
                     yield from read_table(stream, cells)
+                elif source.suffix == ".7z":
+                    raise KbpopError("unpack it with 7-Zip first.")
                 elif source.suffix == ".zip":
                     raise KbpopError("the archive is damaged or cut short, or lies inside another.")
                 else:

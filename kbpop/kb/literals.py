@@ -38,6 +38,12 @@ def xsd_date(text: str) -> tuple[str, str]:
     return f"{year}-{month:0>2}-{day:0>2}", XSD + "date"
 
 
+def yago_date(date: Value) -> str:
+    year, *rest = re.split(r"(?<=\d)-", date.lexical)
+    number = int(year) if int(year) > 0 else int(year) - 1
+    return "-".join([str(number), *rest, "##", "##"][:3])
+
+
 def to_value(literal: Literal) -> Value | None:
     """A date at its own precision, or a number in its unit. Numbers with no unit are integers or decimals.
 

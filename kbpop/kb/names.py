@@ -91,11 +91,21 @@ def without_qualifier(name: str) -> str:
     return _QUALIFIER.sub("", name) if name.endswith(")") else name
 
 
+def head_word(name: str) -> str:
+    """The word that best tells what kind of thing a name is: "film", "University" or "Records"."""
+    if name.endswith(")"):
+        return name[max(name.rfind(" "), name.rfind("(")) + 1 :]
+    if ", " in name:
+        return ","
+    _, space, last = name.partition(" of ")[0].rpartition(" ")
+    return last if space or " of " in name else ""
+
+
 def identifier_name(iri: str) -> str:
     """The name that an IRI spells out, or "" for one such as Q42."""
     name = unquote(local_name(iri))
     if iri.startswith(YAGO):
-        if name.startswith(_YAGO_CLASS) or re.fullmatch(r"_?Q\d+|.*_generic_instance", name):
+        if name.startswith(_YAGO_CLASS) or re.fullmatch(r"_?Q\d+|(fe)?male|.*_generic_instance", name):
             return ""
         name = _YAGO_ESCAPE.sub(lambda found: chr(int(found[1], 16)), _YAGO_NOISE.sub("", name))
     elif not iri.startswith(KB):

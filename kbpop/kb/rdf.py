@@ -24,8 +24,8 @@ _TOKEN = "|".join(
         rf"""(?!{_END})["'<.]""",
     )
 )
-_SPARQL_DIRECTIVE = r"\s*+(?i:prefix|base)\s[^<\n]*+<[^>\n]*+>[ \t]*+(?:#.*+)?\n"
-_STATEMENT = re.compile(rf"(?:\s*+#.*+\n)*+(?:{_SPARQL_DIRECTIVE}|(?:{_TOKEN})*+{_END})")
+_DIRECTIVE = r"\s*+@?(?i:prefix|base)\s[^<\n]*+<[^>\n]*+>[ \t]*+\.?(?:[ \t]*+(?:#.*+)?\n)?"
+_STATEMENT = re.compile(rf"(?:\s*+#.*+\n)*+(?:{_DIRECTIVE}|(?:{_TOKEN})*+{_END})")
 _STATEMENTS = re.compile(rf"(?:{_STATEMENT.pattern})*+")
 _BLANK_LINES = re.compile(r"(?:[ \t]*+(?:#.*+)?\n)*+")
 _UNDOTTED = re.compile(r"^(<<.*[^.\s])[ \t]*$", re.M)

@@ -85,6 +85,7 @@ class _Reader:
         named = {str(prop) for prop in found if isinstance(prop, URIRef)}
         # Editors declare another vocabulary's property when the user maps their own onto it.
         mapped = {other for iri in named - self.foreign for other, _ in self._same(iri)} & self.foreign
+        mapped -= {str(prop) for prop in graph.subjects(_DOMAIN)}
         return [URIRef(iri) for iri in sorted(named - mapped)]
 
     def _domain(self, prop: URIRef) -> Iterator[Node]:

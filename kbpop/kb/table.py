@@ -1,6 +1,7 @@
 """A spreadsheet of triples, saved as CSV or TSV. Cells hold IRIs, prefixed names, plain names or values."""
 
 import csv
+import re
 from collections.abc import Iterator
 from io import StringIO
 from itertools import islice
@@ -15,10 +16,11 @@ from .cells import Cells
 
 LARGEST = 512 << 20
 _ROLES = (
-    {"subject", "s", "subj", "head", "source", "from", "entity", "entity 1", "entity1"},
-    {"predicate", "p", "pred", "relation", "property", "relationship", "attribute", "rel"},
-    {"object", "o", "obj", "tail", "target", "to", "value", "entity 2", "entity2"},
+    ("subject", "s", "subj", "head", "entity 1", "entity1", "source", "from", "entity"),
+    ("predicate", "p", "pred", "relation", "relationship", "property", "attribute", "rel"),
+    ("object", "o", "obj", "tail", "entity 2", "entity2", "target", "to", "value"),
 )
+_TITLE_ROWS = 10
 _SAMPLE = 50
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
@@ -33,12 +35,14 @@ def read_table(stream: IO[bytes], cells: Cells) -> Reading:
         raise KbpopError("it is not text. Save it as CSV in UTF-8.")
     delimiter = max(",;\t|", key=lambda delimiter: _fit(text, delimiter))
     cells.decimal_comma = delimiter == ";"
-    start, columns, width = _layout(list(islice(_rows(text, delimiter), _SAMPLE)))
+    sample = list(islice(_rows(text, delimiter), _SAMPLE))
+    start, columns, width = _layout(sample)
+    above = [row for _, row in sample[:start]]
     rows = islice(_rows(text, delimiter), start, None)
     while some := list(islice(rows, 20_000)):
         triples = []
         for line, row in some:
-            if _columns(row) or (row[0].startswith("#") and not any(row[1:])):
+            if row in above or (row[0].startswith("#") and not any(row[1:])):
                 continue
             try:
                 triples.append(cells.triple(*_pick(row, columns, width)))
@@ -68,23 +72,34 @@ def _fit(text: str, delimiter: str) -> tuple[bool, int]:
 
 def _columns(row: list[str]) -> list[int]:
     """Where a header has the subject, the predicate and the object. Empty for any other row."""
-    keys = [name_key(cell[:20]) for cell in row]
-    columns = [next((n for n, key in enumerate(keys) if key in names), -1) for names in _ROLES]
+    keys = [re.sub(" (id|iri|uri|name|label)$", "", name_key(cell[:30])) for cell in row]
+    columns = [next((keys.index(name) for name in names if name in keys), -1) for names in _ROLES]
+    if len(keys) == 3 and keys[1] in ("predicate", "relation") and columns[::2] == [-1, -1]:
+        return [0, 1, 2]
     return [] if -1 in columns else columns
 
 
 def _layout(rows: list[tuple[int, list[str]]]) -> tuple[int, list[int], int]:
     """The first row of triples, their columns and the table's width. Rows above the table are its title."""
-    for number, (_, row) in enumerate(rows):
+    for number, (_, row) in enumerate(rows[:_TITLE_ROWS]):
         if columns := _columns(row):
             return number + 1, columns, len(row)
+    if not rows:
+        return 0, [], 0
     filled = [[n for n, cell in enumerate(row) if cell.strip()] for _, row in rows]
-    usual = max(filled, key=filled.count, default=[])
-    if len(usual) == 3:
-        return next(n for n, cells in enumerate(filled) if len(cells) > 1), usual, usual[-1] + 1
-    if rows:
+    usual = max(filled, key=lambda cells: (filled.count(cells), len(cells)))
+    middles = [
+        row[usual[1]] for (_, row), cells in zip(rows, filled, strict=True) if cells == usual and usual[1:]
+    ]
+    if len(usual) != 3 or 2 * sum(bool(re.search(r"[^\W\d]", cell)) for cell in middles) <= len(middles):
         raise KbpopError("it is not a table of triples. Head three columns subject, predicate and object.")
-    return 0, [], 0
+    first = filled.index(usual)
+    stands_apart = rows[first][0] > rows[first - 1][0] + 1
+    return (
+        first if stands_apart else next(n for n, cells in enumerate(filled) if cells[1:]),
+        usual,
+        usual[-1] + 1,
+    )
 
 
 def _pick(row: list[str], columns: list[int], width: int) -> list[str]:

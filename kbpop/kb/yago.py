@@ -4,11 +4,12 @@ import json
 import re
 from collections.abc import Iterator
 from typing import IO
+from urllib.parse import unquote
 
 from pyoxigraph import Literal, NamedNode
 
 from .batches import Batch, Reading, Rejected, text_blocks
-from .literals import xsd_date
+from .literals import is_date, to_value, xsd_date, yago_date
 from .terms import OWL, RDF, RDFS, SKOS, XSD, YAGO, iri_part
 
 PREFIXES = {
@@ -27,7 +28,7 @@ _TURTLE = re.compile(rf"(?!#){_TERMS}([^\t\n]+?)[ \t]*\.[ \t]*\n{_OTHER}")
 _PREFIX = re.compile(r"@prefix (\w*): <(.*)> ?\.")
 _LITERAL = re.compile(r'"(.*)"(?:@([\w-]+)|\^\^(<.*>|\w+:\w+))?')
 _ESCAPE = re.compile(r"(?:\\u[0-9a-fA-F]{4})+|\\[tnr\"\\]")
-_ABSOLUTE = re.compile(r"(https?|ftp)://")
+_ABSOLUTE = re.compile(r"(https?|ftp)://|urn:")
 _REMEMBERED = 2_000_000
 
 
@@ -120,3 +121,27 @@ def _unescape(text: str) -> str:
     if "\\" not in text:
         return text
     return _ESCAPE.sub(lambda found: json.loads(f'"{found[0]}"'), text)  # Java's escapes are JSON's
+
+
+def tsv_line(subject: NamedNode, predicate: NamedNode, object_: NamedNode | Literal) -> str:
+    """A triple as YAGO 3's TSV has it, with no fact identifier and no numeric column."""
+    return f"\t{_written(subject)}\t{_written(predicate)}\t{_written(object_)}\t\n"
+
+
+def _written(term: NamedNode | Literal) -> str:
+    if isinstance(term, NamedNode):
+        if term.value.startswith(YAGO):
+            return "<" + re.sub(r'[\x00-\x20"<>\\]', _escaped, unquote(term.value[len(YAGO) :])) + ">"
+        prefix = next((name for name, iri in PREFIXES.items() if term.value.startswith(iri)), None)
+        return term.value.replace(PREFIXES[prefix], prefix + ":", 1) if prefix else str(term)
+    lexical, datatype = term.value, term.datatype
+    if (value := to_value(term)) and is_date(value) and datatype.value != XSD + "string":
+        lexical, datatype = yago_date(value), NamedNode(XSD + "date")
+    text = '"' + re.sub(r'[\x00-\x1f"\\]', _escaped, lexical) + '"'
+    if term.language:
+        return f"{text}@{'eng' if term.language == 'en' else term.language}"
+    return text if datatype.value == XSD + "string" else f"{text}^^{_written(datatype)}"
+
+
+def _escaped(character: re.Match[str]) -> str:
+    return f"\\u{ord(character[0]):04x}"

@@ -1,0 +1,111 @@
+"""A knowledge base behind a SPARQL endpoint: copying it, or supervising straight from it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from pyoxigraph import NamedNode
+
+from kbpop.plugin import KbpopError, Knowledge
+from kbpop.progress import SILENT, Progress
+
+from .batches import Batch, Reading, Rejected
+from .building import write_index
+from .choice import store_ontology, yago_edition
+from .endpoint import Endpoint
+from .index import NameIndex
+from .intake import Intake
+from .paging import Term, count, pages, term, values
+from .publishing import DIGEST
+from .rdf import ntriples_term
+from .triples import Triples
+
+_VIRTUOSO = "http://www.openlinksw.com/schemas/virtrdf#"
+_SERVERS_OWN = re.compile(
+    r"http://www\.openlinksw\.com/|http://www\.w3\.org/(ns/ldp|2002/07/owl)#$|urn:(activitystreams-owl|core):"
+    r"|https?://[^/]+/(sparql|DAV/?)$"
+)
+
+
+@dataclass(frozen=True)
+class RemoteKb:
+    knowledge: Knowledge
+    endpoint: Endpoint
+
+    def select(self, sparql: str) -> list[tuple[Term | None, ...]]:
+        """Every valid row of a SELECT that has no PREFIX, however few the server gives at a time."""
+        variables, rows = self.endpoint.query(sparql)
+        if rows and len(rows) != count(self.endpoint, sparql):
+            rows = [row for page in pages(self.endpoint, sparql, variables) for row in page]
+        found = []
+        for row in rows:
+            with suppress(ValueError):
+                found.append(tuple(term(row[name]) if name in row else None for name in variables))
+        return found
+
+
+@contextmanager
+def remote_kb(url: str, graphs: Sequence[str] = (), progress: Progress = SILENT) -> Iterator[RemoteKb]:
+    """Names must be found in text quickly, so the KB is read once for a temporary index. No store is made."""
+    with TemporaryDirectory(prefix="kbpop-") as folder:
+        intake = Intake(Triples(), progress, only_essential=True, sink=None)
+        endpoint = read_endpoint(url, graphs, intake, progress)
+        if not intake.accounts[0].loaded:
+            raise KbpopError(f"{endpoint.name}: found no triple there.")
+        write_index(
+            intake.triples, store_ontology(intake.triples, yago_edition(intake.triples)), Path(folder)
+        )
+        del intake
+        yield RemoteKb(NameIndex(Path(folder)), endpoint)
+
+
+def read_endpoint(url: str, graphs: Sequence[str], intake: Intake, progress: Progress) -> Endpoint:
+    endpoint = Endpoint(url, graphs)
+    endpoint.graphs = endpoint.graphs or _kb_graphs(endpoint, progress)
+    intake.take(endpoint.name, _read(endpoint, progress))
+    return endpoint
+
+
+def _kb_graphs(endpoint: Endpoint, progress: Progress) -> list[str]:
+    """None, unless the default graph takes in the server's own graphs or facts that kbpop has published."""
+    signs = f"{{ ?s {DIGEST} ?o }} UNION {{ ?s a <{_VIRTUOSO}QuadStorage> }}"
+    if not endpoint.query(f"SELECT ?s {{ {signs} }} LIMIT 1")[1]:
+        return []
+    published = values(endpoint, f"SELECT ?list ?g {{ GRAPH ?list {{ ?g {DIGEST} ?digest }} }}", "list", "g")
+    ours = {graph for row in published for graph in row}
+    every = values(endpoint, "SELECT DISTINCT ?g { GRAPH ?g { ?s ?p ?o } }", "g")
+    graphs = sorted(graph for (graph,) in every if graph not in ours and not _SERVERS_OWN.match(graph))
+    if not graphs:
+        raise KbpopError(
+            f"{endpoint.name}: its named graphs hold no KB, only its own data or extracted facts."
+        )
+    progress.note(f"{endpoint.name}: reading {', '.join(graphs[:5])}{' and more' * (len(graphs) > 5)}.")
+    return graphs
+
+
+def _read(endpoint: Endpoint, progress: Progress) -> Reading:
+    predicates = sorted(values(endpoint, "SELECT DISTINCT ?p { ?s ?p ?o }", "p"))
+    progress.stage(f"Reading {endpoint.name} (predicates)", len(predicates))
+    number = 0
+    for (iri,) in predicates:
+        try:
+            predicate = str(NamedNode(iri))
+        except ValueError as error:
+            yield Rejected(number := number + 1, f"the predicate <{iri}> is not valid: {error}")
+            continue
+        for page in pages(endpoint, f"SELECT DISTINCT ?s ?o {{ ?s {predicate} ?o }}", "so"):
+            triples = []
+            for row in page:
+                number += 1
+                try:
+                    subject, object_ = (ntriples_term(term(row[name], endpoint.name)) for name in "so")
+                    if subject[0] == '"':
+                        raise ValueError("its subject is a literal")
+                    triples.append((subject, predicate, object_))
+                except ValueError as error:
+                    yield Rejected(number, f"{row['s']['value']} {predicate} is not valid: {error}")
+            yield Batch.of(sorted(triples))
+        progress.advance()
