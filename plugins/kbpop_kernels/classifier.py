@@ -27,7 +27,7 @@ _CHUNK_TOKENS = 5000
 """Worked on at once."""
 _HOPELESS = -0.8
 """No claim is made below this margin. Most negative examples lie at -1."""
-_EVEN, _SLOPE = -0.3, 4.0
+_EVEN, _SLOPE = -0.1, 4.0
 """The margin that gives a confidence of one half, and how fast its logit rises."""
 
 _Item = TypeVar("_Item", Analysis, Example)
@@ -49,7 +49,9 @@ def _chunks(items: Sequence[_Item]) -> Iterator[Sequence[_Item]]:
 
 
 class Classifier:
-    def __init__(self, kernel: Kernel, labels: Sequence[Label], machine: "LinearMachine | ExactMachine") -> None:
+    def __init__(
+        self, kernel: Kernel, labels: Sequence[Label], machine: "LinearMachine | ExactMachine"
+    ) -> None:
         self.kernel, self.labels, self.machine = kernel, labels, machine
         self._allowed: Allowed | None = None
 
@@ -121,6 +123,8 @@ class Classifier:
                 raise KbpopError(f"the weights in {folder} are from another release of kbpop. Upgrade it.")
             kernel, labels = Kernel(**described["kernel"]), [Label(*label) for label in described["labels"]]
             with np.load(folder / "weights.npz") as arrays:
-                return cls(kernel, labels, (_exact() if described["exact"] else LinearMachine)(kernel, dict(arrays)))
+                return cls(
+                    kernel, labels, (_exact() if described["exact"] else LinearMachine)(kernel, dict(arrays))
+                )
         except (OSError, EOFError, BadZipFile, LookupError, TypeError, ValueError) as error:
             raise KbpopError(f"cannot read the weights in {folder}: {error}") from error

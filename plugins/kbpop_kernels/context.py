@@ -29,7 +29,10 @@ _TEMPLATES = """
     gap, type1 type2 gap, gappairs,
     path, path type1 type2, arrows, arrows type1 type2, core, core type1 type2, corearrows type1 type2,
     core topic1, core last#, core noun#, summit, summit type1 type2,
-    edges, type1 type2 edges, edgepairs, type2 edgepairs, arrowtriples, steps, type1 type2 steps, modifiers
+    edges, type1 type2 edges, edgepairs, type2 edgepairs, arrowtriples, steps, type1 type2 steps, modifiers,
+    classes#, fields#, field1 field2, field# type1 type2, field# steps, field1 leada2, field2 leada2,
+    nounclass#, nounfield# type1 type2, nounfield1 field2, nounfield1 leada2, nounfield1 verbclass2,
+    verbclass# head# type#, nearclasses#, gapclasses, classcore type1 type2, classedges
 """
 
 

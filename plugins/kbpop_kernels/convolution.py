@@ -32,7 +32,9 @@ class SubsetTrees:
         rules, places = productions(queries.labels, queries.parents)
         starts, stops = (np.searchsorted(self._rules, rules, side=side) for side in ("left", "right"))
         matches = starts, np.where(rules == 0, starts, stops)
-        return _trees(queries.parents, places, queries.bounds, *matches, *self._nodes, self._size, self._decay)
+        return _trees(
+            queries.parents, places, queries.bounds, *matches, *self._nodes, self._size, self._decay
+        )
 
 
 class Subsequences:
@@ -88,7 +90,9 @@ def _trees(
 
 
 @compiled
-def _sequences(queries: Array, starts: Array, stops: Array, symbols: Array, bounds: Array, decay: float) -> Array:
+def _sequences(
+    queries: Array, starts: Array, stops: Array, symbols: Array, bounds: Array, decay: float
+) -> Array:
     """For each length but the last, `above` holds the decayed weight of the common subsequences that end
     in a column of an earlier row, and `before` that of those that end above and to the left."""
     kernel = np.zeros((len(starts), (len(bounds) - 1) * _LANES), np.float32)

@@ -31,12 +31,18 @@ class Points:
     def of(cls, table: Table, kernel: Kernel) -> Self:
         trees, sequences, entities = kernel.structures(table)
         climbs = np.where(trees.parents < 0, 0, np.arange(len(trees.parents)) - trees.parents)
-        columns = {"labels": Ragged.cut(trees.labels, trees.bounds), "climbs": Ragged.cut(climbs, trees.bounds)}
+        columns = {
+            "labels": Ragged.cut(trees.labels, trees.bounds),
+            "climbs": Ragged.cut(climbs, trees.bounds),
+        }
         columns |= {f"sequence{n}": rows for n, rows in enumerate(sequences)}
         maps = [polynomial_map(entities, kernel.alpha)]  # these two lose nothing
         maps += [context_map(table, kernel.context)] if kernel.context else []
         flat = sparse.hstack([sparse.csr_array(m, shape=(len(table), 1 << KEY_BITS)) for m in maps], "csr")
-        return cls(columns | {"keys": Ragged.cut(flat.indices, flat.indptr), "values": Ragged.cut(flat.data, flat.indptr)})
+        return cls(
+            columns
+            | {"keys": Ragged.cut(flat.indices, flat.indptr), "values": Ragged.cut(flat.data, flat.indptr)}
+        )
 
     def __len__(self) -> int:
         return len(self.columns["keys"].starts)
@@ -45,7 +51,9 @@ class Points:
         return Points({name: column.take(rows) for name, column in self.columns.items()})
 
     def blocks(self, size: int) -> Iterator["Points"]:
-        return (self.take(np.arange(first, min(first + size, len(self)))) for first in range(0, len(self), size))
+        return (
+            self.take(np.arange(first, min(first + size, len(self)))) for first in range(0, len(self), size)
+        )
 
     def convolved(self) -> list[Trees | Ragged]:
         climbs = self.columns["climbs"]
@@ -63,13 +71,18 @@ class Points:
 
 
 def _convolutions(points: Points, decay: float) -> list[Callable[[Any], Array]]:
-    return [SubsetTrees(c, decay) if isinstance(c, Trees) else Subsequences(c, decay) for c in points.convolved()]
+    return [
+        SubsetTrees(c, decay) if isinstance(c, Trees) else Subsequences(c, decay) for c in points.convolved()
+    ]
 
 
 def _scales(points: Points, kernel: Kernel) -> Array:
     """For each convolution kernel and point, the factor that normalises and weighs it."""
     diagonals = [
-        [compare(own).diagonal() for compare, own in zip(_convolutions(block, kernel.decay), block.convolved(), strict=True)]
+        [
+            compare(own).diagonal()
+            for compare, own in zip(_convolutions(block, kernel.decay), block.convolved(), strict=True)
+        ]
         for block in points.blocks(64)
     ]
     squares = np.concatenate(diagonals, axis=1)
@@ -86,7 +99,9 @@ class _Gram:
 
     def __call__(self, points: Points, scales: Array) -> Array:
         gram: Array = (points.vectors(self._known) @ self._vectors).toarray().astype(np.float64)
-        for compare, own, left, right in zip(self._convolutions, points.convolved(), scales, self._scales, strict=True):
+        for compare, own, left, right in zip(
+            self._convolutions, points.convolved(), scales, self._scales, strict=True
+        ):
             gram += compare(own) * left[:, None] * right
         return gram
 
@@ -124,7 +139,9 @@ class ExactMachine:
         from sklearn.svm import SVC
 
         if len(table) > MAX_PAIRS:
-            raise KbpopError(f"the exact SVM takes up to {MAX_PAIRS:,} pairs, not {len(table):,}. Leave `exact` off.")
+            raise KbpopError(
+                f"the exact SVM takes up to {MAX_PAIRS:,} pairs, not {len(table):,}. Leave `exact` off."
+            )
         order = _by_length(table)
         points, costs = Points.of(table, kernel).take(order), costs[order]
         gram = gram_matrix(points, kernel)

@@ -23,27 +23,30 @@ class Label(NamedTuple):
 
 
 class Target(IntEnum):
+    """What is known of a label for a pair. A distant example's targets have `_DISTANT` added."""
+
     UNKNOWN = 0
     TRUE = 1
     FALSE = 2
-    MISSING = 3
-    DISTANT_TRUE = 4
-    DISTANT_FALSE = 5
-    DISTANT_MISSING = 6
+    RIVALLED = 3
+    """Missing, where the pair's entities stand in another relation."""
+    MISSING = 4
+    UNLINKED = 5
+    """Missing from a KB that lacks one of the entities."""
 
 
-_DISTANT = Target.DISTANT_TRUE - Target.TRUE
-SUSPECT_TRUE = -0.8
-"""A distant fact whose best pair has a lower margin than this is probably not stated."""
-SUSPECT_MISSING = 0.0
-"""A missing fact with a higher margin than this is probably true."""
+_DISTANT = len(Target)
+SHARES = [0.3, 0.2]
+_SUSPECT = {Target.RIVALLED: 9, Target.MISSING: 0, Target.UNLINKED: 0}
+SUSPECT = [-0.8, 9]
 
 
 def signed_costs(settings: Settings, all_distant: bool) -> Array:
     """What an error costs for each target, negative for the negative ones."""
-    shares = np.array([1, -1, -settings.weak_cost])
-    distant = shares * (1 if all_distant else settings.distant_cost)
-    return np.array([0, *shares, *distant], np.float32) * np.float32(settings.cost)
+    weak = settings.weak_cost
+    shares = np.array([0, 1, -1, -max(weak, SHARES[0]), -weak, -weak * SHARES[1]])
+    costs = np.append(shares, shares * (1 if all_distant else settings.distant_cost)) * settings.cost
+    return costs.astype(np.float32)
 
 
 class Allowed:
@@ -121,9 +124,16 @@ class Candidates:
         matrix[tuple(cells(self._locate(example.unsure for example in self.examples))[:2])] = Target.UNKNOWN
         matrix *= allowed(table)
         stating = cells(self.stating)
-        matrix[tuple(stating[:2])] = Target.TRUE
         distant = np.array([example.distant for example in self.examples])[documents]
-        matrix[distant[:, None] & (matrix > 0)] += _DISTANT
+        linked = np.array([bool(e.iri or e.value) for x in self.examples for e in x.analysis.entities])[
+            table.entity
+        ]
+        weak = np.full(len(table), Target.MISSING, np.int8)
+        weak[distant & ~(linked[table.first] & linked[table.second])] = Target.UNLINKED
+        weak[stating[0]] = Target.RIVALLED
+        matrix = np.where(matrix == Target.MISSING, weak[:, None], matrix)
+        matrix[tuple(stating[:2])] = Target.TRUE
+        matrix[distant] += _DISTANT
         return Targets(matrix, stating, table, settings)
 
 
@@ -146,11 +156,12 @@ class Targets:
         """Choose again which targets to set aside, from margins that leave out each pair's own pull."""
         self._aside = self._outdone(margins[self.pairs, self._labels])
         if self._settings.relabel:
-            given = self._given
-            suspect = (given == Target.DISTANT_TRUE) & (margins < SUSPECT_TRUE)
-            suspect |= ((given == Target.MISSING) | (given == Target.DISTANT_MISSING)) & (
-                margins > SUSPECT_MISSING
-            )
+            highest = np.full(2 * _DISTANT, np.inf, np.float32)
+            for target, margin in _SUSPECT.items():
+                highest[[target, _DISTANT + target]] = margin
+            highest[_DISTANT + Target.FALSE] = SUSPECT[1]
+            suspect = margins > highest[self._given]
+            suspect |= (self._given == _DISTANT + Target.TRUE) & (margins < SUSPECT[0])
             self._aside = np.append(self._aside, np.flatnonzero(suspect))
 
     def _outdone(self, scores: Array) -> Array:

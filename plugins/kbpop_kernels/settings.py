@@ -24,9 +24,9 @@ class Settings:
     """Whether a pair of mentions gets only the relation with the largest margin."""
     exact: bool = False
     """Whether to train an SVM on the exact kernels, which takes the square of the number of pairs."""
-    cost: float = 0.1
+    cost: float = 0.3
     """The SVM's C."""
-    weak_cost: float = 0.5
+    weak_cost: float = 0.04
     """The share of C for a missing fact that may yet be true."""
     distant_cost: float = 0.3
     """The share of C for distant labels, where there are labelled documents too."""

@@ -22,7 +22,10 @@ def export(path: Path, chunks: Iterable[Candidates], kernel: Kernel) -> None:
     The format has no room for more, so the same line of PATH.labels names the relations.
     """
     try:
-        with path.open("w", encoding="utf-8") as pairs, Path(f"{path}.labels").open("w", encoding="utf-8") as labels:
+        with (
+            path.open("w", encoding="utf-8") as pairs,
+            Path(f"{path}.labels").open("w", encoding="utf-8") as labels,
+        ):
             numbers: dict[int, int] = {}
             for chunk in chunks:
                 for structures, relations in _lines(chunk, kernel, numbers):
@@ -43,9 +46,14 @@ def _lines(chunk: Candidates, kernel: Kernel, numbers: dict[int, int]) -> Iterat
     trees, sequences, entities = kernel.structures(chunk.table)
     for pair in np.flatnonzero(~chunk.table.remote).tolist():
         forest = [bracketed(trees, pair, spelling)]
-        forest += [f"(FAKEROOT {' '.join(f'({spelling[s]})' for s in rows.row(pair).tolist())})" for rows in sequences]
+        forest += [
+            f"(FAKEROOT {' '.join(f'({spelling[s]})' for s in rows.row(pair).tolist())})"
+            for rows in sequences
+        ]
         vectors = [
-            " ".join(f"{n}:1" for n in sorted(numbers.setdefault(trait, len(numbers) + 1) for trait in entity))
+            " ".join(
+                f"{n}:1" for n in sorted(numbers.setdefault(trait, len(numbers) + 1) for trait in entity)
+            )
             for entity in entities[pair].reshape(2, -1).tolist()
         ]
         yield f"|BT| {' |BT| '.join(forest)} |ET| {' |BV| '.join(vectors)} |EV|", relations[pair]

@@ -1,9 +1,6 @@
 """A batch of documents as columns of codes, and the pairs of mentions that could state a fact."""
 
-import re
-import struct
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from itertools import chain
 from operator import attrgetter
 
@@ -12,6 +9,7 @@ import numpy as np
 from kbpop.plugin import LITERAL_TYPES, Analysis, Mention
 
 from .arrays import Array, Ragged, code, codes, compiled, offsets
+from .words import Words
 
 # These bound the work on a sentence, however long it is, and however many mentions it has.
 MAX_GAP = 70
@@ -27,19 +25,6 @@ TOPIC_SENTENCES = 15
 
 SUBJECTS = codes(["nsubj", "nsubjpass", "csubj", "expl"])
 _BE = codes(["is", "was", "are", "were"])
-_ENDING = re.compile(r"(?<=\w\w\w)(?:ing|ed|es|e|(?<!s)s)$")
-_RUN = re.compile(r"(\D)\1+|(?<=0000)0+")
-
-
-@lru_cache(1 << 17)
-def _spellings(word: str) -> bytes:
-    """The codes of a word, its stem, its shape, its start and its end, then its value if it is a year."""
-    lower = word.lower()
-    shape = "".join("A" if c.isupper() else "a" if c.isalpha() else "0" if c.isdigit() else c for c in word)
-    shape = _RUN.sub(r"\1", shape)
-    stem = shape if word.isdigit() else _ENDING.sub("", lower)
-    year = int(word) if len(word) == 4 and word.isdecimal() else 0
-    return struct.pack("=6q", *map(code.__wrapped__, (word, stem, shape, stem[:4], lower[-3:])), year)
 
 
 def _column(rows: Iterable[Iterable[int]]) -> Array:
@@ -63,13 +48,17 @@ class Table:
     def __len__(self) -> int:
         return len(self.first)
 
+    def keep(self, pairs: Array) -> None:
+        """Drop the other pairs."""
+        self.first, self.second, self.remote = self.first[pairs], self.second[pairs], self.remote[pairs]
+        self.path, self.summit = self.path.take(pairs), self.summit[pairs]
+
     def _read_tokens(self, batch: Sequence[Analysis]) -> None:
         tokens = [analysis.tokens for analysis in batch]
         sizes = np.array([len(t) for t in tokens], np.int64)
         self.token_bounds = offsets(sizes)
-        spellings = b"".join(map(_spellings, chain.from_iterable(t.words for t in tokens)))
-        columns = np.frombuffer(spellings, np.int64).reshape(-1, 6).T.copy()
-        self.word, self.stem, self.shape, self.prefix, self.suffix, self.year = columns
+        words = Words.of(chain.from_iterable(t.words for t in tokens))
+        self.word, self.stem, self.shape, self.suffix, self.narrow, self.broad, self.year = words
         self.tag = codes(chain.from_iterable(t.tags for t in tokens))
         self.dep = codes(chain.from_iterable(t.deps for t in tokens))
         self.head = _column(t.heads for t in tokens) + np.repeat(self.token_bounds[:-1], sizes)
@@ -149,15 +138,15 @@ class Table:
             apart = (latest >= 0) & (self.document[latest] == self.document) & (self.place < TOPIC_SENTENCES)
             apart &= ~np.isin(self.sentence, self.sentence[self.is_topic])
             first, second = np.append(first, latest[apart]), np.append(second, here[apart])
-        remote = self.sentence[first] != self.sentence[second]
-        source = np.where(remote, self.roots[self.sentence[second]], self.top[first])
+        self.first, self.second = first, second
+        self.remote = self.sentence[first] != self.sentence[second]
+        source = np.where(self.remote, self.roots[self.sentence[second]], self.top[first])
         tokens, bounds, summits = _paths(self.head, self.depth, source, self.top[second])
-        keep = np.diff(bounds) > 0
-        self.first, self.second, self.remote = first[keep], second[keep], remote[keep]
-        self.path = Ragged.cut(tokens, bounds).take(keep)
+        self.path = Ragged.cut(tokens, bounds)
         """The tokens from the first mention, or a remote pair's sentence's root, to the second."""
-        self.summit = summits[keep]
+        self.summit = summits
         """The highest token of the path."""
+        self.keep(self.path.lengths > 0)
 
 
 @compiled

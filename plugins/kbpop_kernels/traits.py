@@ -39,8 +39,8 @@ class Reading:
         self.table = table
         self.tokens = np.arange(len(table.head))
         self.unnamed = table.mention_at < 0
-        self.plain = table.stem.copy()
-        self.plain[table.top] = table.type
+        self.plain, self.classes = table.stem.copy(), table.narrow.copy()
+        self.plain[table.top] = self.classes[table.top] = table.type
         self.shown = (table.node == self.tokens) & ~(self.unnamed & np.isin(table.stem, _ARTICLES))
         self.sentences = self.words(*(table.sentence_bounds[table.sentence + end] for end in (0, 1)))
         self.is_subject = np.isin(table.dep, SUBJECTS)
@@ -70,9 +70,9 @@ class Reading:
         here = np.arange(len(table.start))
         named = table.kind == code("name")
         # A pronoun or description borrows the words of its entity's first name.
-        first_name = np.full(len(table.types), len(here) - 1)
+        first_name = np.full(len(table.types), len(here))
         np.minimum.at(first_name, table.entity[named], here[named])
-        name = np.where(named, here, first_name[table.entity])
+        name = np.where(named | (first_name[table.entity] == len(here)), here, first_name[table.entity])
         words = Ragged(table.stem, table.start[name], table.stop[name])
         years = np.zeros(len(here), np.int64)
         np.maximum.at(years, table.mention_at[~self.unnamed], table.year[~self.unnamed])
@@ -84,6 +84,9 @@ class Reading:
             "name": words.folded(),
             "words": words,
             "endings": words.of(table.suffix),
+            "classes": words.of(table.narrow),
+            "fields": words.of(table.broad),
+            "field": table.broad[words.stops - 1],
             "first": table.stem[words.starts],
             "last": table.stem[words.stops - 1],
             "ending": table.suffix[words.stops - 1],
@@ -103,15 +106,17 @@ class Reading:
         # The members of a list share the words before its first.
         leader = table.mention_at[_climb(table.head, self.is_listed)[table.top]]
         led = np.where(leader >= 0, starts[leader], starts)
+        classes = self.classes[self.shown]
         return {
-            **{f"left{n}": self.beside(starts - ord(n) + ord("a") - 1) for n in "abc"},
-            **{f"right{n}": self.beside(stops + ord(n) - ord("a")) for n in "abc"},
-            **{f"lead{n}": self.beside(led - ord(n) + ord("a") - 1) for n in "ab"},
+            **{f"left{letter}": self.beside(starts - 1 - n) for n, letter in enumerate("abc")},
+            **{f"right{letter}": self.beside(stops + n) for n, letter in enumerate("abc")},
+            **{f"lead{letter}": self.beside(led - 1 - n) for n, letter in enumerate("ab")},
             "article": np.where(self.shown[table.start - 1], 0, table.stem[table.start - 1])
             * (starts > first),
-            "before": Ragged(words, np.maximum(first, starts - _WINDOW), starts),
-            "after": Ragged(words, stops, np.minimum(last, stops + _WINDOW)),
+            "before": Ragged(classes, np.maximum(first, starts - _WINDOW), starts),
+            "after": Ragged(classes, stops, np.minimum(last, stops + _WINDOW)),
             "near": Ragged(words, np.maximum(first, starts - 5), np.minimum(last, stops + 4)),
+            "nearclasses": Ragged(classes, np.maximum(first, starts - 3), np.minimum(last, stops + 2)),
         }
 
     def _grammar(self) -> Traits:
@@ -147,6 +152,9 @@ class Reading:
             "subject": np.where(subject >= 0, self.plain[subject], 0),
             "children": Ragged(children, starts, np.minimum(stops, starts + _MAX_CHILDREN)),
             "noun": np.append(table.stem, 0)[first_noun[table.entity]],
+            "nounclass": np.append(table.narrow, 0)[first_noun[table.entity]],
+            "nounfield": np.append(table.broad, 0)[first_noun[table.entity]],
+            "verbclass": self.classes[verb],
             "adjunct": np.append(self.modifier, 0)[first_noun[table.entity]],
         }
 
@@ -170,6 +178,7 @@ class Reading:
         shared = [one == other for one in ends[0] for other in ends[1]]
         return {
             "gap": gap,
+            "gapclasses": gap.of(self.classes[self.shown]),
             "gappairs": gap.bigrams(),
             "phrase": np.where(gap.lengths <= 6, gap.folded(), 1),
             "distance": _step(gap.lengths),
@@ -189,8 +198,8 @@ class Reading:
         arrows = mix(table.dep[tokens], rising)
         # A subject's verb is left out, since "X left and died in Y" says nothing of leaving Y.
         governor = np.where(self.is_subject[tokens] & (table.head[tokens] == summit), -1, table.head[tokens])
-        words, prefixes, modifiers = (
-            np.append(c, 0)[governor] for c in (self.plain, table.prefix, self.modifier)
+        words, classes, modifiers = (
+            np.append(c, 0)[governor] for c in (self.plain, self.classes, self.modifier)
         )
         is_edge = tokens != summit
         in_core = is_edge & ~self.is_listed[tokens]
@@ -203,9 +212,11 @@ class Reading:
             "corearrows": core_arrows.folded(),
             "length": _step(core.lengths),
             "summit": self.plain[table.summit],
+            "classcore": path.of(mix(arrows, classes)).where(in_core).folded(),
+            "classedges": path.of(mix(arrows, classes)).where(in_core).bigrams(),
             "edges": edges.where(is_edge),
             "edgepairs": core.bigrams(),
             "arrowtriples": core_arrows.bigrams().bigrams(),
-            "steps": path.of(prefixes).where(in_core & np.append(self.unnamed, False)[governor]),
+            "steps": path.of(classes).where(in_core & np.append(self.unnamed, False)[governor]),
             "modifiers": path.of(modifiers).where(in_core & (modifiers != 0)),
         }
