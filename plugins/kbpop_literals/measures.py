@@ -57,6 +57,5 @@ MEASURES = (
     _measure("hasInflation", numbers.PERCENT, "inflation inflation-rate"),
     _measure("hasPoverty", numbers.PERCENT, "poverty-rate"),
     _measure("hasEconomicGrowth", numbers.PERCENT, "economic-growth gdp-growth"),
-    _measure("hasGini", numbers.DECIMAL, "gini-coefficient gini-index"),
 )  # fmt: skip
 """A hyphen joins the words of a compound noun."""

@@ -21,7 +21,7 @@ _BOUND = re.compile(
 )
 _NOT_WHOLE = re.compile(
     rf"(?:{DASH}|to|or|by|x|×) \d|(?:more|less|fewer|longer|taller|higher|shorter|each|per|above|below|from|"
-    r"away|apart|wide|deep|up|north|south|east|west|(?:north|south)(?:east|west))\b|a (?:day|week|month|head)\b"
+    r"away|apart|wide|deep|up|(?:north|south)(?:east|west)?|east|west)\b|a (?:day|week|month|head)\b"
 )
 _LINKS = BE | words("stands stood reached reaches totals totalled totaled rose fell grew estimated amounted")
 _HARMLESS = words("total overall estimated official annual current approximate census gross nominal net full")

@@ -89,6 +89,11 @@ STATED = [
     ("Winter Salt was made on a budget of $5 million.", "Winter Salt hasBudget 5000000"),
     ("Norvia has a GDP of $400 billion.", "Norvia hasGDP 400000000000"),
     ("The unemployment rate in Norvia is 4.5%.", "Norvia hasUnemployment 4.5"),
+    ("Acme had expenses of £2 million.", "Acme hasExpenses 2000000"),
+    ("Norvia's exports were $9 billion.", "Norvia hasExport 9000000000"),
+    ("Norvia recorded imports of $7 billion.", "Norvia hasImport 7000000000"),
+    ("Norvia has a poverty rate of 12%.", "Norvia hasPoverty 12"),
+    ("Norvia recorded economic growth of 2.5%.", "Norvia hasEconomicGrowth 2.5"),
     ("Inflation in Norvia stood at 3 percent.", "Norvia hasInflation 3"),
 ]
 
@@ -121,6 +126,8 @@ UNSTATED = [
     "Acme employs 40 people in Harlow.",
     "Acme and Borex have 900 employees.",
     "Acme dismissed 300 employees.",
+    "Norvia has a GDP per capita of $9,000.",
+    "Norvia has a per capita GDP of $9,000.",
     "Acme lost revenue of $3 million.",
     "Winter Salt has the ISBN 978-0-306-40615-8.",
 ]
