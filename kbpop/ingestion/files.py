@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from kbpop.documents import File
 from kbpop.plugin import KbpopError
@@ -29,6 +30,12 @@ class DueFile:
     notes: list[str] = field(default_factory=list)
 
 
+class DoneFile(NamedTuple):
+    documents: int
+    notes: list[str]
+    """What was skipped when it was read."""
+
+
 class Files:
     """A file is known by its absolute path, so reaching it through another root makes no second copy."""
 
@@ -37,10 +44,12 @@ class Files:
         self._db = writer.db
         self._stamp = stamp
 
-    def check(self, file: File) -> DueFile | tuple[int, list[str]]:
-        """The file if it is due, else how many documents it has and what was said of it when it was read."""
+    def check(self, file: File) -> DueFile | DoneFile | KbpopError:
         path = file.path
-        stat = os.stat(path)
+        try:
+            stat = os.stat(path)
+        except OSError as error:
+            return KbpopError(f"{path}: {error.strerror}.")
         signature = self._stamp
         if not 0 <= time.time() - stat.st_ctime < _SETTLED_SECONDS:
             signature += f" {stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}"
@@ -50,7 +59,7 @@ class Files:
             (bytes(path),),
         ).fetchone() or (None, "", "", 0)
         if stored == signature != self._stamp:
-            return documents, json.loads(notes)
+            return DoneFile(documents, json.loads(notes))
         if number is None:
             number = self._db.execute("INSERT INTO files (path) VALUES (?)", (bytes(path),)).lastrowid
         # Until it is done, it is due even if the setup goes back to what it was.

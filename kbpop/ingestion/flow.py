@@ -1,57 +1,69 @@
 """Moving documents from the readers, through the workers, to the writer, with a bounded number in flight."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from functools import cache
+from functools import cached_property
+from importlib.metadata import version
 
+from kbpop.model import Model
 from kbpop.plugin import KbpopError, Skipped
 from kbpop.progress import Progress
 from kbpop.store import Writer
 from kbpop.store.findings import document_key
 
 from .files import DueFile, Files
-from .reading import Item
+from .reading import Item, Readers
 from .report import KEPT_MESSAGES, Report
-from .workers import Due, Outcomes, Workers
+from .workers import Due, Job, Outcomes, Workers
 
 BATCH_CHARACTERS = 30_000
 COMMIT_SECONDS = 5.0
 """The most work that an interruption can cost, beyond what is in flight."""
 _GLANCE_SECONDS = 0.3
 """How often the journal is checked for verdicts."""
+_LARGE_FILE_BYTES = 1_000_000
 _BATCHES_PER_WORKER = 4
 """Enough to keep a worker busy while the writer commits."""
 
 
 class Flow:
     def __init__(
-        self,
-        writer: Writer,
-        files: Files,
-        workers: Workers,
-        fingerprint: str,
-        start_run: Callable[[], int],
-        report: Report,
-        progress: Progress,
-        count_files: bool,
+        self, writer: Writer, files: Files, job: Job, workers: Workers, report: Report, progress: Progress
     ) -> None:
         self._writer = writer
         self._db = writer.db
         self._files = files
+        self._job = job
         self._workers = workers
-        self._current = (fingerprint, writer.state.kb_version)
-        self._run = cache(start_run)
         self._report = report
         self._progress = progress
-        self._count_files = count_files
+        self._count_files = True
         self._batch: list[tuple[DueFile, Due]] = []
         self._characters = 0
         self._flying: dict[Future[Outcomes], list[tuple[DueFile, Due]]] = {}
         self._committed = self._glanced = time.monotonic()
-        self._db.execute("CREATE TEMP TABLE IF NOT EXISTS seen (key TEXT PRIMARY KEY) WITHOUT ROWID")
 
-    def feed(self, file: DueFile, items: Iterator[Item]) -> None:
+    def run(self, due: list[DueFile], readers: Readers) -> None:
+        # Counting a few large files, such as dumps, would show no progress for hours.
+        self._count_files = sum(file.size for file in due) < _LARGE_FILE_BYTES * len(due)
+        self._progress.stage(
+            *(("Reading files", len(due)) if self._count_files else ("Reading documents", None))
+        )
+        self._db.execute("CREATE TEMP TABLE seen (key TEXT PRIMARY KEY) WITHOUT ROWID")
+        for file, items in zip(due, readers.read(file.path for file in due), strict=True):
+            self._feed(file, items)
+        self._send()
+        self._collect(at_most=0)
+
+    @cached_property
+    def _run(self) -> int:
+        setup = self._job.setup
+        model = Model.open(setup.model)
+        software = f"kbpop {version('kbpop')}"
+        return self._writer.add_run(software, model.name, setup.model and model.folder, self._job.fingerprint)
+
+    def _feed(self, file: DueFile, items: Iterator[Item]) -> None:
         """Send a file's changed documents on their way, and retract those that it no longer has."""
         broke_off = False
         self._db.execute("DELETE FROM seen")
@@ -70,17 +82,13 @@ class Flow:
             self._report.retracted += self._writer.retract(gone)
         self._close(file)
 
-    def finish(self) -> None:
-        self._send()
-        self._collect(at_most=0)
-
     def _offer(self, file: DueFile, due: Due) -> None:
         self._db.execute("INSERT INTO seen VALUES (?)", (due.key,))
         stored = self._db.execute(
             "SELECT digest, setup, kb FROM documents JOIN runs ON runs.id = run WHERE documents.key = ?",
             (due.key,),
         ).fetchone()
-        if stored == (due.digest, *self._current):
+        if stored == (due.digest, self._job.fingerprint, self._writer.state.kb_version):
             self._report.unchanged += 1
             self._progress.advance(not self._count_files)
             return
@@ -111,7 +119,7 @@ class Flow:
                 record = f", record {due.document.record}" if due.document.record else ""
                 self._trouble(file, KbpopError(f"{file.path}{record}: {outcome}"))
             else:
-                self._writer.put(file.number, self._run(), outcome)
+                self._writer.put(file.number, self._run, outcome)
                 self._report.documents += 1
             self._progress.advance(not self._count_files)
             self._close(file)

@@ -1,5 +1,6 @@
 """Extraction on a pool of child processes. A cluster runs the same pool on each of its machines."""
 
+import os
 import queue
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -16,6 +17,8 @@ from kbpop.store.snapshot import open_knowledge
 from kbpop.store.writer import Extracted
 
 from .child import CannotStart, Child, Inline
+
+_BYTES_PER_WORKER = 1 << 30
 
 
 class Due(NamedTuple):
@@ -104,6 +107,14 @@ class Pool:
             child.stop()
         if self._threads:
             self._threads.shutdown(cancel_futures=True)
+
+
+def usable_cores() -> int:
+    """Those that this process may use, as far as there is memory for a worker on each."""
+    from joblib import cpu_count
+
+    memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+    return max(1, min(int(cpu_count()), memory // _BYTES_PER_WORKER))
 
 
 def _outcomes(child: Inline[Batch, Extracted], batch: Batch) -> Outcomes:

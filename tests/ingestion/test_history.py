@@ -1,0 +1,126 @@
+"""Whatever a store has been through, it ends as a fresh one would. KBPOP_HISTORIES sets how many are tried."""
+
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
+
+from kbpop.ingestion.files import forget
+from kbpop.store import journal, review
+from tests.store.world import World
+
+PEOPLE = st.sampled_from(["John Smith", "John Smith", "Mara Voss", "Brandt"])
+PLACES = st.sampled_from(["Lyon", "France", "Paris"])
+DOUBT = st.sampled_from(["", "", " (55)", " (30)"])
+SENTENCES = st.one_of(
+    st.builds("{} {} {}{}.".format, PEOPLE, st.sampled_from(["was born in", "comes from"]), PLACES, DOUBT),
+    st.builds(
+        "{} was born in {}.".format, PEOPLE, st.sampled_from(["1921", "May 1921", "April 1921", "1960"])
+    ),
+    st.builds("{} married {}{}.".format, PEOPLE, PEOPLE, DOUBT),
+    st.builds("{} lies in {}{}.".format, PLACES, PLACES, DOUBT),
+)
+TEXTS = st.lists(SENTENCES, min_size=1, max_size=4).map(" ".join)
+NAMES = st.sampled_from("abcde")
+TRIPLES = st.sampled_from(
+    [
+        "yago:Lyon yago:isLocatedIn yago:France .",
+        "yago:Mara_Voss yago:wasBornIn yago:Lyon .",
+        'yago:Mara_Voss yago:wasBornOnDate "1921"^^xsd:gYear ; yago:isMarriedTo yago:Ivo_Lind .',
+    ]
+)
+PICK = st.integers(0, 99)
+
+
+class History(RuleBasedStateMachine):
+    def __init__(self, parent):
+        super().__init__()
+        self.world = World(Path(tempfile.mkdtemp(dir=parent)))
+        self.kb = []
+        self.threshold = 0.5
+
+    @initialize(texts=st.dictionaries(NAMES, TEXTS, min_size=3))
+    def begin(self, texts):
+        self.world.write(kept="Mara Voss lives in Oslo.", **texts)
+        self.ingest()
+
+    def ingest(self):
+        assert not self.world.ingest(prune=True, min_confidence=self.threshold).failed
+
+    @rule(name=NAMES, text=TEXTS)
+    def add_or_edit(self, name, text):
+        self.world.write(**{name: text})
+        self.ingest()
+
+    @rule(name=NAMES, other=NAMES, action=st.sampled_from(["move", "copy", "delete", "forget"]))
+    def change_file(self, name, other, action):
+        path, target = (self.world.docs / f"{n}.txt" for n in (name, other))
+        if not path.exists() or path == target:
+            return
+        if action == "forget":
+            forget(self.world.store, [path])
+        if action in ("move", "copy"):
+            shutil.copy(path, target)
+        if action != "copy":
+            path.unlink()
+        self.ingest()
+
+    @rule(triple=TRIPLES, replace=st.booleans())
+    def reload(self, triple, replace):
+        self.world.load(triple, replace=replace)
+        self.kb = [triple] if replace else [*self.kb, triple]
+        self.world.contents()
+        self.ingest()
+
+    @rule(threshold=st.sampled_from([0.2, 0.5, 0.7]))
+    def set_threshold(self, threshold):
+        self.threshold = threshold
+        self.ingest()
+
+    @rule(one=PICK, other=PICK, action=st.sampled_from(["accept", "reject", "relink", "merge"]))
+    def give_verdict(self, one, other, action):
+        claims, store = self.world.claims(), self.world.store
+        claim, target = claims[one % len(claims)], claims[other % len(claims)].subject.iri
+        if action == "relink":
+            review.relink(store, claim.id, "subject", target)
+        elif action != "merge":
+            review.judge(store, [claim.id], action)
+        elif target != claim.subject.iri:
+            review.merge(store, claim.subject.iri, target)
+
+    def standing(self):
+        return journal.in_force(journal.read(self.world.store.folder.journal))
+
+    @precondition(standing)
+    @rule(pick=PICK)
+    def undo(self, pick):
+        review.undo(self.world.store, self.standing()[pick % len(self.standing())].id)
+
+    def teardown(self):
+        if self.world.store.path.exists():
+            fresh = World(self.world.folder / "fresh", self.world.docs)
+            fresh.store.folder.create()
+            if self.world.store.folder.journal.exists():
+                shutil.copy(self.world.store.folder.journal, fresh.store.path)
+            if self.kb:
+                fresh.load("\n".join(self.kb))
+            fresh.ingest(min_confidence=self.threshold)
+            assert self.world.contents() == fresh.contents()
+        shutil.rmtree(self.world.folder)
+
+
+def test_any_history_ends_as_a_fresh_ingest_of_the_final_folder(world):
+    histories = int(os.environ.get("KBPOP_HISTORIES", "8"))
+    run_state_machine_as_test(
+        lambda: History(world.folder), settings=settings(max_examples=histories, stateful_step_count=10)
+    )

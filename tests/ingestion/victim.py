@@ -1,0 +1,59 @@
+"""Runs each command on standard input in a fork that a test may kill, with the parser loaded only once.
+
+It prints the fork's pid, a line after each of its commits, and then how it ended.
+"""
+
+import json
+import os
+import resource
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+
+from kbpop.extraction.parser import shared_parser
+from kbpop.extraction.setup import Setup
+from kbpop.ingestion import flow
+from kbpop.ingestion.ingest import ingest
+from kbpop.kb.loading import load
+from kbpop.kb.ontology import bundled_ontology
+from kbpop.plugin import KbpopError
+from kbpop.registry import Registry
+from kbpop.store import Store, Writer
+
+
+def tell(*message):
+    os.write(1, f"{json.dumps(message)}\n".encode())
+
+
+def announced(writer, commit=Writer.commit):
+    commit(writer)
+    tell("committed", writer.state.snapshot)
+
+
+def run(store, docs=None, model=None, kb=None, replace=False, file_size=None):
+    if file_size:
+        resource.setrlimit(resource.RLIMIT_FSIZE, (file_size, file_size))
+    if kb:
+        load(store, [kb], replace=replace)
+    else:
+        ingest(Store(store), [Path(docs)], Setup(Path(model)), prune=True, registry=REGISTRY)
+
+
+Writer.commit = announced
+flow.COMMIT_SECONDS, flow.BATCH_CHARACTERS = 0, 150
+REGISTRY = Registry()
+shared_parser()
+bundled_ontology()
+for line in sys.stdin:
+    if pid := os.fork():
+        tell(
+            "ended", os.waitid(os.P_PID, pid, os.WEXITED | os.WNOWAIT).si_status
+        )  # unreaped, the pid stays ours
+        continue
+    tell("started", os.getpid())
+    try:
+        with redirect_stdout(None):
+            run(**json.loads(line))
+    except (KbpopError, OSError):
+        os._exit(2)
+    os._exit(0)
