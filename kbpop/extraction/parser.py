@@ -48,6 +48,8 @@ class Parser:
         from spacy.attrs import IS_SPACE, LOWER, NORM, PREFIX, SHAPE, SUFFIX
         from thinc.api import NumpyOps
 
+        from .token_vectors import TokenVectors
+
         model = locate_model()
         try:
             self._nlp = spacy.load(model, exclude=["ner", "lemmatizer", "attribute_ruler", "senter"])
@@ -63,11 +65,16 @@ class Parser:
             vocabulary.lex_attr_getters = {
                 a: getters[a] for a in (IS_SPACE, LOWER, NORM, PREFIX, SHAPE, SUFFIX)
             }
+        self._vectors = (
+            TokenVectors(self._nlp.remove_pipe("tok2vec")[1]) if TokenVectors.suits(self._nlp) else None
+        )
         self._label = cache(vocabulary.strings.__getitem__)
         self._split = lru_cache(_VOCABULARY_LIMIT)(self._words)
 
     def _words(self, chunk: str) -> list[str]:
-        """spaCy would keep "1921–1990" whole, but each year needs its own place in the tree."""
+        if chunk.isascii() and chunk.isalpha() and chunk not in self._nlp.tokenizer.rules:
+            return [chunk]
+        # spaCy would keep "1921–1990" whole, but each year needs its own place in the tree.
         return [token.text for part in _DASH.split(chunk) for token in self._nlp.tokenizer(part)]
 
     def parse(self, documents: Sequence[Document]) -> list[Analysis]:
@@ -108,7 +115,10 @@ class Parser:
             batch.append(doc.from_array(["SENT_START"], np.array(piece.marks).astype(np.uint64)))
             size += len(doc)
             if size >= _BATCH_TOKENS or n == len(pieces):
-                for done in self._nlp.pipe(batch, batch_size=len(batch)):
+                if self._vectors:
+                    self._vectors(batch)
+                # The parser works on a quarter of a batch at a time.
+                for done in self._nlp.pipe(batch, batch_size=4 * len(batch)):
                     yield done.to_array(["TAG", "DEP", "HEAD"])
                 batch, size = [], 0
 

@@ -18,8 +18,6 @@ from kbpop.plugin import (
     Recogniser,
 )
 
-from .labelled import PRONOUNS
-
 
 class ProperNouns(Recogniser):
     """Stands in for a recogniser that has yet to be trained."""
@@ -60,8 +58,7 @@ def complete(
 
 def _merged(example: Example, found: Sequence[Mention]) -> tuple[Mention, ...]:
     """The given mentions, with the type and value that they lack, and those found between them."""
-    analysis = example.analysis
-    given = [m for m in analysis.mentions if m.type or analysis.text(m).lower() not in PRONOUNS]
+    given = example.analysis.mentions
     merged = []
     for mention in given:
         near = stages.touching(found, mention.start, mention.end)

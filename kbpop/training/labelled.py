@@ -27,7 +27,7 @@ Record = Mapping[str, Any]
 Meanings = Mapping[str, list[tuple[str, bool]]]
 """For a relation's name in a file, the ontology's relations that it stands for, and whether reversed."""
 
-PRONOUNS = frozenset(
+_PRONOUNS = frozenset(
     "he him his she her hers it its they them their i me my we us our you your who whom whose which".split()
 )
 
@@ -124,7 +124,8 @@ def _example(
     complete = [m for name in record.get("complete", ()) for m in known.get(name, ())]
     complete += [m for name in record.get("source_complete", ()) for m in further.get(name, ())]
     mentions = sorted(
-        (m for e in entities.values() for m in e.mentions if m.kind == "name"), key=lambda m: m.start
+        (m for e in entities.values() if not e.local for m in e.mentions if m.kind == "name"),
+        key=lambda m: m.start,
     )
     fully_marked = any(entity.type for entity in entities.values()) or (
         not entities and not record.get("source_complete")
@@ -153,7 +154,7 @@ def _entities(parsed: Analysis, listed: Iterable[Record]) -> dict[str, Entity]:
             end = min(end, tokens.span(tokens.sentences[tokens.sentence_at(start)]).end)
             taken[start:end] = b"\1" * (end - start)
             text = parsed.document.text[start:end]
-            pronoun = text.lower() in PRONOUNS and text[1:] == text[1:].lower()
+            pronoun = not type_ and text.lower() in _PRONOUNS and text[1:] == text[1:].lower()
             mentions.append(Mention(start, end, type_, "pronoun" if pronoun else "name"))
         if names := [parsed.text(m) for m in mentions if m.kind == "name"]:
             entities[entity["id"]] = Entity(max(names, key=len), type_, tuple(mentions))

@@ -1,11 +1,14 @@
 import unicodedata
 
 import pytest
+import spacy
 from hypothesis import given
 from hypothesis import strategies as st
 
 from kbpop.extraction.parser import shared_parser
+from kbpop.extraction.parser_model import locate_model
 from kbpop.extraction.sentences import MAX_SENTENCE_TOKENS
+from kbpop.extraction.token_vectors import TokenVectors
 from kbpop.plugin import Document, Span, name_key, tidy
 
 PROSE = "Zoë Lefèvre co-founded “Orme & Daughters” in Besançon. It closed in 1990."
@@ -83,6 +86,17 @@ def test_the_batch_does_not_matter():
     documents = [Document(PROSE), Document(""), Document("Ana Ruiz met Bo Lund in Oslo.")]
     parser = shared_parser()
     assert parser.parse(documents) == [parser.parse([document])[0] for document in documents]
+
+
+def test_the_quick_token_vectors_equal_spacys():
+    nlp = spacy.load(locate_model(), exclude=["ner", "lemmatizer", "attribute_ruler", "tagger", "parser"])
+    assert TokenVectors.suits(nlp)
+    quick = TokenVectors(nlp.get_pipe("tok2vec"))
+    for texts in ([PROSE, "Ana", "It closed in Lima."], ["Ana closed it."]):
+        docs = [nlp.make_doc(text) for text in texts]
+        quick(docs)
+        for doc, text in zip(docs, texts, strict=True):
+            assert doc.tensor == pytest.approx(nlp(text).tensor, abs=1e-4)
 
 
 def test_tidy_and_name_key():
