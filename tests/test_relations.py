@@ -45,7 +45,7 @@ hasDuration | The film [Night Ferry] has a running time of {104 minutes}.
 hasExpenses | Last year [Halden Marine] reported expenses of {€31 million}.
 hasGDP | [Uruguay] has a GDP of {$77 billion}.
 hasHeight | The goalkeeper [Tomas Rezek] is {1.85 m} tall.
-hasISBN | The novel [The Salt Merchant] (ISBN {978-0-306-40615-7}) is still in print.
+hasISBN | The novel [The Salt Merchant] ({ISBN 978-0-306-40615-7}) is still in print.
 hasInflation | Inflation in [Uruguay] was {5.1%} that year.
 hasLength | The [Lenne River] is {129 km} long.
 hasNeighbor | To the west, [Uruguay] borders {Argentina} along a wide river.
@@ -100,18 +100,9 @@ MARKS = str.maketrans("", "", "[]{}")
 
 
 @pytest.fixture(scope="module")
-def found():
-    """The facts asserted from each relation's text, as the words of the subject and object."""
-    kb = empty_knowledge()
+def analyses():
     documents = [Document(text.translate(MARKS)) for text in TEXTS.values()]
-    return {
-        name: {
-            (analysis.text(c.subject), kb.ontology.relations[c.relation].name, analysis.text(c.object))
-            for c in analysis.claims
-            if c.confidence >= DEFAULT_THRESHOLD
-        }
-        for name, analysis in zip(TEXTS, Pipeline(Setup(), kb).analyse(documents), strict=True)
-    }
+    return dict(zip(TEXTS, Pipeline(Setup(), empty_knowledge()).analyse(documents), strict=True))
 
 
 def test_the_table_has_at_least_52_relations():
@@ -119,7 +110,15 @@ def test_the_table_has_at_least_52_relations():
 
 
 @pytest.mark.parametrize("relation", TEXTS)
-def test_extraction(found, relation):
-    subject, object_ = (TEXTS[relation].partition(a)[2].partition(b)[0] for a, b in ("[]", "{}"))
-    facts = {(s.removeprefix("The "), r, o.removeprefix("The ")) for s, r, o in found[relation]}
-    assert (subject.removeprefix("The "), relation, object_.removeprefix("The ")) in facts
+def test_extraction(analyses, relation):
+    analysis, relations = analyses[relation], empty_knowledge().ontology.relations
+    subject, object_ = (
+        TEXTS[relation].partition(a)[2].partition(b)[0].removeprefix("The ") for a, b in ("[]", "{}")
+    )
+
+    def name(mention):
+        return analysis.text(analysis.name_for(mention)).removeprefix("The ")
+
+    asserted = [claim for claim in analysis.claims if claim.confidence >= DEFAULT_THRESHOLD]
+    facts = {(name(c.subject), relations[c.relation].name, name(c.object)) for c in asserted}
+    assert (subject, relation, object_) in facts

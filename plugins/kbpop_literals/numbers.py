@@ -86,7 +86,7 @@ def _isbn(found: Found) -> list[Mention]:
         digits[-1] = -(sum(digits) + 2 * sum(digits[1::2])) % 10
     sound = len(digits) == 13 and 10 not in digits and (sum(digits) + 2 * sum(digits[1::2])) % 10 == 0
     value = Value("".join(map(str, digits)), ISBN) if sound else None
-    return [Mention(*found.span("isbn"), NUM, value=value)]
+    return [Mention(*found.span(), NUM, value=value)]
 
 
 def _clock(found: Found) -> list[Mention]:

@@ -60,7 +60,7 @@ class Owners:
         return None
 
     def subject(self, verb: int) -> Mention | None:
-        for subject in self.below(verb, "nsubj", "nsubjpass"):
+        for subject in reversed(self.below(verb, "nsubj", "nsubjpass")):  # "the film Heat" may parse as two
             return None if self.below(subject, "conj") else self.named(subject)
         dep, head = self.tokens.deps[verb], self.tokens.heads[verb]
         if dep == "acl":

@@ -19,6 +19,7 @@ _LEAD = re.compile(r"([PF])(?:'s)? (?!and |or |of |n?or )[a-z<[]")
 _VERB = re.compile(
     r" (?:was|is|ha[sd]|did|does|will|[a-z]+ed|works|lives|owns|plays|won|wrote|took|left|sold) "
 )
+_DESCRIPTIONS = {"P": "<job>", "F": "<firm kind>", "M": "<kind>", "K": "<book>", "T": "[town/city] of"}
 _ASIDES = {"P": "P", "Q": "P", "R": "P", "F": "F", "F2": "F"}
 """The slots that take an aside, and what the asides call them."""
 _MENTION_FORMS = frozenset({"", "first", "last", "kin", "adj", "year", "month", "day", "he", "his", "him"})
@@ -51,6 +52,8 @@ class _Draft:
         if self.text:
             self.text += " "
             text = self._referring_back(text)
+        elif text[0] in _DESCRIPTIONS and _VERB.match(text, 1) and self.random.random() < 0.2:
+            text = f"The {_DESCRIPTIONS[text[0]]} {text}"
         if SLOT.match(text) and text.endswith("."):
             text = "<opening>, " * (self.random.random() < 0.1) + text
             text = text[:-1] + ", <closing>" * (self.random.random() < 0.1) + "."

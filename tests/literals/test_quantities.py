@@ -43,6 +43,7 @@ def facts(parse):
 
 STATED = [
     ("Winter Salt has 1,037 pages.", "Winter Salt hasPages 1037"),
+    ("The film Winter Salt had a budget of $12 million.", "Winter Salt hasBudget 12000000"),
     ("Winter Salt is 320 pages long.", "Winter Salt hasPages 320"),
     ("Winter Salt is a 320-page novel by Mara Voss.", "Winter Salt hasPages 320"),
     ("Winter Salt, a novel of 320 pages, sold well.", "Winter Salt hasPages 320"),

@@ -40,7 +40,7 @@ def test_every_form_finds_its_example(mentions, forms, type_, least):
         found = mentions(f"It says {form.example} there.")
         assert {mention.type for mention in found} == {type_}, form.example
         assert found[-1].end == len(f"It says {form.example}"), form.example
-        assert found[0].start == len("It says ") or form.example.startswith("ISBN"), form.example
+        assert found[0].start == len("It says "), form.example
 
 
 @pytest.mark.parametrize(
@@ -125,9 +125,9 @@ def test_spellings_of_one_day(read, written):
         ("It reached 70 mph.", "70 mph = 112.65408 kmph"),
         ("It runs 2 hours and 15 minutes.", "2 hours and 15 minutes = 8100 s"),
         ("We met at 12:30 a.m. sharp.", "12:30 a.m. = 00:30:00 time"),
-        ("See ISBN 0-8044-2957-X.", "0-8044-2957-X = 9780804429573 yagoISBN"),
-        ("See ISBN-13: 978-0-306-40615-7.", "978-0-306-40615-7 = 9780306406157 yagoISBN"),
-        ("See ISBN 978-0-306-40615-8.", "978-0-306-40615-8"),
+        ("See ISBN 0-8044-2957-X.", "ISBN 0-8044-2957-X = 9780804429573 yagoISBN"),
+        ("See ISBN-13: 978-0-306-40615-7.", "ISBN-13: 978-0-306-40615-7 = 9780306406157 yagoISBN"),
+        ("See ISBN 978-0-306-40615-8.", "ISBN 978-0-306-40615-8"),
         ("One may march with an F-16 or a B52.", ""),
     ],
 )
