@@ -15,7 +15,8 @@ _ALIAS = re.compile(
     (?:(?:also|better|best|often|sometimes|now|later|more|most|otherwise|and|or|(?!collectively)\w+ly)\ )*
     (?: (?:known|referred\ to|abbreviated|styli[sz]ed|shortened|spelled|spelt|trading|doing\ business)
         (?:\ \w+ly)?
-        (?: \ (?:as|to)(?:\ \w+ly|\ just)? | \ (?:by|under)\ (?:his|her|its|the)(?:\ \w+)?\ (?:nick)?name(?:\ of)? )?
+        (?: \ (?:as|to)(?:\ \w+ly|\ just)?
+          | \ (?:by|under)\ (?:his|her|its|the)(?:\ \w+)?\ (?:nick)?name(?:\ of)? )?
       | (?<=[(;,]\ )(?:\w+\ )?(?:called|nicknamed|a\.?k\.?a\.?|alias|n[ée]e)
       | (?<=[(;,]\ )(?P<born>born|(?:real|birth|pen|stage)\ name)
       | (?<=[(;,]\ )(?:formerly|officially|or\ simply)

@@ -41,6 +41,7 @@ def candidates(referent: Referent, region: Name | None, tokens: Tokens, kb: Know
         evidence["share"] = (entity.prominence + 1) / facts
         evidence["no rival"] = len(found) == 1 and not qualifier
         if qualifier:
+            evidence["prominence, if qualified"] = evidence["prominence"]
             evidence["qualifier nearby"] = len(qualifier & _setting(referent, tokens)) / len(qualifier)
         elif "form dropped" in evidence and referent.names[0].before not in PLACING - {"at", "from"}:
             evidence["club in sport"] = not SPORT.isdisjoint(_setting(referent, tokens))
@@ -92,9 +93,13 @@ def _by_name(referent: Referent, candidate: Candidate, spelling: str, kb: Knowle
         yield "bare name" if referent.local else "one word"
     if candidate.qualifier:
         yield "qualified"
-    elif set(spelt) < set(known):
-        yield "form dropped"
-    if known == spelt and entity.label.lower() != spelling.lower():
+    elif set(spelt) < set(known) and (referent.sort == LOC or without_legal_form(known) != spelt):
+        yield "form dropped"  # "Cambridge University" is seldom Cambridge University A.F.C.
+    if (
+        known == spelt
+        and entity.label.lower() != spelling.lower()
+        and not entity.type == referent.type == LOC
+    ):
         yield "one word respelt" if single else "respelt"
     if not kb.ontology.compatible(entity.type, referent.type):
         # Recognisers take clubs for towns and titles for people, and a museum is both place and body.

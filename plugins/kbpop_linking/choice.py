@@ -11,37 +11,40 @@ from .referents import Name, Referent, words_of
 
 WEIGHTS = {
     # which spelling found it
-    "with region": 1.7,
-    "label": 0.3,
+    "with region": 1.8,
+    "label": 0.4,
     "other name": -0.8,
     "shortened": -1.7,
     # how the names compare
-    "one word": -0.8,
-    "bare name": -1.4,
-    "respelt": -0.8,
-    "one word respelt": -1.4,
-    "form dropped": 0.1,
-    "qualified": -2.1,
+    "one word": -0.9,
+    "bare name": -1.7,
+    "respelt": -0.6,
+    "one word respelt": -1.6,
+    "form dropped": -2.7,
+    "qualified": -2.2,
     # type
-    "title": 0.3,
-    "near type": 0.1,
-    "other type": -0.6,
-    "other type, one word": -1.0,
+    "title": 0.1,
+    "near type": -0.3,
+    "other type": 0.0,
+    "other type, one word": -0.2,
     # prominence
-    "prominence": 0.2,
-    "share": 1.1,
-    "no rival": 0.9,
+    "prominence": 0.3,
+    "prominence, if qualified": 0.2,
+    "share": 0.9,
+    "no rival": 1.1,
     # setting
-    "qualifier nearby": 2.4,
-    "club in sport": 0.1,
-    "in the region": 0.2,
-    "not known in the region": -1.0,
-    "qualified otherwise": -0.9,
-    "neighbours": 1.3,
-    "hub neighbour": 0.2,
-    "notable company": 1.2,
+    "qualifier nearby": 2.3,
+    "club in sport": 2.4,
+    "in the region": 0.1,
+    "not known in the region": -1.2,
+    "qualified otherwise": -1.3,
+    "neighbours": 1.2,
+    "hub neighbour": 0.1,
+    "notable company": 0.9,
 }
-"""What each piece of evidence adds to a candidate's log odds against an entity that the KB lacks."""
+"""What each piece of evidence adds to a candidate's log odds against an entity that the KB lacks.
+
+They are those of a conditional logit on the links of 330 Wikipedia articles, rounded."""
 _SURE = 0.65
 _WINDOW = 10
 """The referents on either side that may be a candidate's neighbours. The document's first always may."""
@@ -151,8 +154,10 @@ def _may_be_namesake(referent: Referent, best: Candidate, kb: Knowledge) -> bool
     entity, qualifier, evidence = best
     if evidence["neighbours"] or evidence.get("qualifier nearby", 0) > 0.5:
         return False
-    if any(name.startswith("other type") for name in evidence):
+    if "other type, one word" in evidence:
         return not evidence.get("club in sport")
+    if "other type" in evidence:
+        return not evidence["notable company"] and entity.prominence < _FAMOUS
     first, *rest = words_of(entity.label)
     vouched = entity.prominence >= _FAMOUS or evidence["notable company"]
     if referent.local:

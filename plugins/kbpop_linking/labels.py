@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from .lexicon import GIVEN_NAMES, NOUN_SORT, PER, TITLES
-from .people import QUOTED, person_name
-from .referents import Name, Referent
+from .lexicon import GIVEN_NAMES, NOUN_SORT, PER
+from .people import QUOTED, is_title, person_name
+from .referents import Name, Referent, words_of
 
 _RANKS = frozenset(
     {"king", "queen", "prince", "princess", "duke", "earl", "count", "lady", "lord", "pope", "judge"}
@@ -44,9 +44,10 @@ def _fullness(name: Name, alias: bool) -> tuple[int, ...]:
 
 
 def _without_titles(text: str) -> str:
-    title, _, rest = text.partition(" ")
-    title = title.rstrip(".").lower()
-    return _without_titles(rest) if rest and title in TITLES and title not in _RANKS else text
+    first, _, rest = text.partition(" ")
+    words = words_of(text)
+    titled = rest and words_of(first) == words[:1] and is_title(words) and words[0] not in _RANKS
+    return _without_titles(rest) if titled else text
 
 
 def _share_surname(referent: Referent, name: Name, partner: Name) -> None:

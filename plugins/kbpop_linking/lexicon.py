@@ -42,6 +42,7 @@ SMALL_WORDS = _LISTS["small-words"]
 PLACING = _LISTS["placing"]
 CONTRASTING = _LISTS["contrasting"]
 """With one of these, "the company" is another company."""
+NAMED_AFTER_PLACES = _LISTS["named-after-places"]
 KIN = _LISTS["kin"]
 SPORT = _LISTS["sport"]
 COMMON_NAMES = _LISTS["common-names"]

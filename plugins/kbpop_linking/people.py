@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from kbpop.plugin import Tokens
 
-from .lexicon import GENERATIONS, GIVEN_NAMES, HONOURS, KIN, NICKNAMES, PARTICLES, PER, TITLES
+from .lexicon import GENERATIONS, GIVEN_NAMES, HONOURS, KIN, NICKNAMES, PARTICLES, PER, PERSON_NOUNS, TITLES
 from .referents import NEAREST, Name, Referent, Words, words_of
 
 QUOTED = re.compile(r""" ["“‘'(]([^"”’')]+)["”’')](?= )""")
@@ -27,11 +27,16 @@ class PersonName(NamedTuple):
         return not self.generation and PARTICLES.issuperset(self.parts[:-1])
 
 
+def is_title(words: Words) -> bool:
+    """Whether a name opens with a title or a calling: "Dr Voss", "Striker Tom Hale"."""
+    return (len(words) > 1 and words[0] in TITLES) or (len(words) > 2 and PERSON_NOUNS.get(words[0]) == "")
+
+
 @lru_cache(maxsize=50_000)
 def person_name(words: Words) -> PersonName:
     gender = generation = ""
-    while len(words) > 1 and words[0] in TITLES:
-        gender, words = gender or TITLES[words[0]], words[1:]
+    while is_title(words):
+        gender, words = gender or TITLES.get(words[0], ""), words[1:]
     while len(words) > 2 and words[-1] in HONOURS:
         words = words[:-1]
     if len(words) > 1 and words[-1] in GENERATIONS:
@@ -45,7 +50,9 @@ def titled_gender(name: Name) -> str:
 
 
 def gender_of(name: Name) -> str:
-    return titled_gender(name) or person_name(name.words).gender
+    """A later name of one word may be a surname, whose spelling says nothing."""
+    given = person_name(name.words).gender if len(name.words) > 1 or name is name.referent.names[0] else ""
+    return titled_gender(name) or PERSON_NOUNS.get(name.role) or given
 
 
 def is_relative(name: Name, tokens: Tokens) -> bool:
@@ -57,7 +64,7 @@ def is_relative(name: Name, tokens: Tokens) -> bool:
         token = tokens.heads[token]
         if tokens.words[token].lower() in KIN or tokens.words[token - 1 : token + 1] == ("born", "to"):
             return True
-    return name.before in KIN
+    return name.role in KIN
 
 
 def join_full_names(referents: Sequence[Referent], tokens: Tokens, title: Words) -> None:

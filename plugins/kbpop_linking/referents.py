@@ -82,6 +82,8 @@ class Name:
     head: int
     before: str
     """The word before it, in lower case."""
+    role: str
+    """The noun that brings it in: the "wife" of "his wife, Eva". Often it is only the word before."""
     alias: bool = False
     """Whether it is a second name, such as a nickname, that should not be the label."""
     referent: Referent = field(init=False)
@@ -91,8 +93,8 @@ def sort_of(type: str, words: Words) -> str:
     """The broad kind of a name, from its type, or failing that from its first word."""
     if type in SORTS:
         return type
-    if type:
-        return NOUN_SORT.get(type.lower(), UNTYPED)
+    if sort := NOUN_SORT.get(type.lower()):
+        return sort
     return PER if len(words) > 1 and words[0] in GIVEN_NAMES and words[-1] not in NOUN_SORT else UNTYPED
 
 
@@ -116,4 +118,6 @@ def read_name(analysis: Analysis, mention: Mention) -> Name | None:
     if after and after[0] in ("Jr.", "Sr.", "Jr", "Sr"):
         text = f"{text} {after[0]}"
     before = analysis.tokens.words[tokens.start - 1].lower() if tokens.start else ""
-    return Name(mention, text, words_of(text), tokens, head, before)
+    apposed = before == "," and analysis.tokens.deps[head] == "appos"
+    role = analysis.tokens.words[tokens.start - 2].lower() if apposed else before
+    return Name(mention, text, words_of(text), tokens, head, before, role)

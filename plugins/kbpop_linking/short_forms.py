@@ -14,6 +14,7 @@ from .lexicon import (
     LEGAL_FORMS,
     LOC,
     MISC,
+    NAMED_AFTER_PLACES,
     NOUN_SORT,
     ORG,
     PARTICLES,
@@ -22,7 +23,9 @@ from .lexicon import (
 )
 from .people import QUOTED, gender_of, is_relative, person_name, titled_gender
 from .referents import NEAREST, Name, Referent, Words, sort_of, words_of
+from .syntax import SUBJECTS
 
+_WELL_KNOWN = 20
 
 _ARTICLE = 20_000
 """The tokens within which a text is taken to be about the name that it opens with."""
@@ -55,7 +58,7 @@ def join_short_forms(names: Sequence[Name], tokens: Tokens, kb: Knowledge) -> No
                 fitting.sort(key=lambda full: _claim(name, full, tokens, last_subject), reverse=True)
             if fitting:
                 fitting[0].referent.add(name)
-        if tokens.deps[name.head].startswith("nsubj"):
+        if tokens.deps[name.head] in SUBJECTS:
             last_subject[name.referent] = name.head
 
 
@@ -97,23 +100,44 @@ def _clippings(words: Words) -> Iterator[Words]:
 
 
 def _may_shorten(short: Name, full: Name, tokens: Tokens, kb: Knowledge) -> bool:
-    wanted, sort = full.referent.sort, sort_of(short.mention.type, short.words)
     if short.mention.iri not in (None, full.referent.iri):
         return False
-    acts = tokens.deps[short.head] in ("nsubj", "nsubjpass", "poss")
-    if wanted == PER:
-        if titled_gender(short) and gender_of(full) not in ("", titled_gender(short)):
-            return False
-        if sort != PER:
-            return short.before not in PLACING and short.before != "the" and (acts or not sort)
-        if person_name(full.words).generation and full.referent.names[0].head > short.head:
-            return False  # "Napoleon", and later "Napoleon III"
-        namesake = short.words[-1] != full.words[-1] and is_relative(short, tokens)  # "John's son John"
-        return not namesake or is_relative(full.referent.names[0], tokens)
-    if short.referent.iri not in (None, full.referent.iri):
+    if full.referent.sort == PER:
+        return _may_shorten_person(short, full, tokens)
+    return short.referent.iri in (None, full.referent.iri) and _may_clip(short, full, tokens, kb)
+
+
+def _may_shorten_person(short: Name, full: Name, tokens: Tokens) -> bool:
+    first = full.referent.names[0]
+    if titled_gender(short) and gender_of(first) not in ("", titled_gender(short)):
         return False
+    if (sort := sort_of(short.mention.type, short.words)) != PER:
+        acts = tokens.deps[short.head] in (*SUBJECTS, "poss")
+        return short.before not in PLACING and short.before != "the" and (acts or not sort)
+    if person_name(full.words).generation and first.head > short.head:
+        return False  # "Napoleon", and later "Napoleon III"
+    namesake = short.words[-1] != full.words[-1] and is_relative(short, tokens)  # "John's son John"
+    return not namesake or is_relative(first, tokens)
+
+
+def _is_mistyped(short: Name, full: Name, tokens: Tokens, kb: Knowledge) -> bool:
+    """Whether the recogniser took a clipped name for something else. It is apt to take it for a town."""
+    if LOC not in (short.mention.type, short.referent.sort):
+        return not short.mention.type or tokens.deps[short.head] in (*SUBJECTS, "poss", "dobj")
+    return (
+        full.referent.sort == ORG
+        and tokens.deps[short.head] in (*SUBJECTS, "poss", "dobj")
+        and all(name.before not in ("in", "near") for name in short.referent.names[:NEAREST])
+        and NAMED_AFTER_PLACES.isdisjoint(full.words)
+        and not any(known.type == LOC and known.prominence > _WELL_KNOWN for known in kb.named(short.text))
+    )
+
+
+def _may_clip(short: Name, full: Name, tokens: Tokens, kb: Knowledge) -> bool:
+    wanted = full.referent.sort
     introduced = full.referent.names[0].head <= short.referent.names[0].head
-    if sort != wanted and not (introduced and LOC not in (sort, short.referent.sort) and (acts or not sort)):
+    same_sort = sort_of(short.mention.type, short.words) == wanted
+    if not same_sort and not (introduced and _is_mistyped(short, full, tokens, kb)):
         return False
     dropped = set(full.words).difference(short.words)
     if GENERIC_WORDS.issuperset(dropped) or wanted == LOC:
@@ -140,6 +164,7 @@ def _claim(short: Name, full: Name, tokens: Tokens, last_subject: dict[Referent,
     return (
         full.referent.sort == short.mention.type,
         first.head < short.head,
+        gender_of(first) == titled_gender(short) != "",
         full.words[-1] == short.words[-1] or full.referent.sort != PER,
         not is_relative(first, tokens),
         first.tokens.start == 0 and short.head < _ARTICLE,

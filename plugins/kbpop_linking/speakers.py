@@ -1,22 +1,25 @@
 """Who "I" and "we" are, where the text says so."""
 
+import re
 from collections.abc import Iterator, Mapping
 
 from kbpop.plugin import Tokens
 
 from .lexicon import ORG, PER
 from .referents import Referent
+from .salience import Salience
 
 FIRST_PERSON = dict.fromkeys(("i", "me", "my"), PER) | dict.fromkeys(("we", "our"), ORG)
 _SAYS = frozenset({"said", "says", "told", "added", "wrote", "recalled", "recalls", "explained", "explains"})
 _INTRODUCING = (("my", "name", "is"), ("i", "am"), ("i", "'m"), ("i", ","), ("we", "are"), ("we", "at"))
+_CORPORATE = re.compile(r"our (?:company|firm|founders?|headquarters|ceo)\b|we were (?:founded|established)")
 
 
 class Speakers:
     """A quotation belongs to whoever is said to speak it. The rest belongs to a narrator who gives a name."""
 
-    def __init__(self, tokens: Tokens, at: Mapping[int, Referent]) -> None:
-        self._tokens, self._at = tokens, at
+    def __init__(self, tokens: Tokens, at: Mapping[int | None, Referent], salience: Salience) -> None:
+        self._tokens, self._at, self._salience = tokens, at, salience
         self._narrators: dict[str, Referent] = {}
         self._quoted: Referent | None = None
         """The speaker of a quotation that the last sentence left open."""
@@ -52,9 +55,11 @@ class Speakers:
         return None
 
     def _introduce(self, pronoun: int) -> None:
-        """Note "my name is X", "I am X", "we at X" and "at X, we"."""
+        """Note "my name is X", "I am X", "we at X" and "at X, we", and that "our founder" speaks for a company."""
         tokens = self._tokens
         ahead = tuple(word.lower() for word in tokens.words[pronoun : pronoun + 3])
+        if _CORPORATE.match(" ".join(ahead)) and (body := self._salience.best(lambda r: r.sort == ORG)):
+            self._narrators.setdefault(ORG, body)
         starts = {pronoun + len(cue) for cue in _INTRODUCING if ahead[: len(cue)] == cue}
         for head in range(pronoun - 2, pronoun + 8):
             referent = self._at.get(head)

@@ -157,7 +157,7 @@ class Sentence:
         )
 
     def is_qualified(self, verb: int, reach: int) -> bool:
-        """Whether a clause's own auxiliaries, adverbs or subject negate it, hedge it or put it in the future."""
+        """Whether a clause's auxiliaries, adverbs or subject negate it, hedge it or make it future."""
         tokens = self.tokens
         for child in tokens.children[verb]:
             word, dep = self.word(child), tokens.deps[child]
