@@ -1,5 +1,166 @@
 """Commands for looking at facts and judging them."""
 
+import ipaddress
+import threading
+from contextlib import suppress
+from typing import TYPE_CHECKING, Annotated, Literal
+
 import typer
 
+from .console import say
+from .display import next_command
+from .options import DEFAULT_STORE, StoreOption
+
+if TYPE_CHECKING:
+    from kbpop.store import Store
+    from kbpop.store.journal import Verdict
+
 commands = typer.Typer()
+
+ReviewerOption = Annotated[
+    str, typer.Option(envvar="KBPOP_REVIEWER", metavar="NAME", help="Who to credit with the verdicts.")
+]
+Action = Literal["list", "accept", "reject", "link", "merge", "undo", "log"]
+_OPERANDS: dict[Action | None, tuple[range, str]] = {
+    None: (range(1), "nothing more"),
+    "list": (range(1), "nothing more"),
+    "log": (range(1), "nothing more"),
+    "accept": (range(1, 1 << 30), "the ids of claims"),
+    "reject": (range(1, 1 << 30), "the ids of claims"),
+    "link": (range(3, 4), "ID subject|object ENTITY|new"),
+    "merge": (range(2, 3), "two entities"),
+    "undo": (range(2), "at most one verdict's number"),
+}
+
+
+@commands.command()
+def explain(
+    subject: Annotated[str, typer.Argument(metavar="ID|ENTITY", help="A claim's id, or a name or an IRI.")],
+    relation: Annotated[str, typer.Argument(metavar="[RELATION]", help="Such as wasBornIn.")] = "",
+    object: Annotated[str, typer.Argument(metavar="[OBJECT]", help="A name, an IRI or a value.")] = "",
+    store: StoreOption = DEFAULT_STORE,
+) -> None:
+    """Show the evidence for a fact, or for an entity's facts, and what stands against it."""
+    from kbpop.api.lookup import explanations
+    from kbpop.store import Store
+
+    from .reviewing import print_explanation
+
+    with Store(store).read() as snapshot:
+        for explanation in explanations(snapshot, subject, relation, object):
+            print_explanation(explanation)
+
+
+@commands.command()
+def review(
+    action: Annotated[Action | None, typer.Argument(metavar="[ACTION]", case_sensitive=False)] = None,
+    operands: Annotated[list[str] | None, typer.Argument(metavar="[ARGUMENT]...")] = None,
+    relation: Annotated[str, typer.Option(metavar="NAME", help="Only this relation's claims.")] = "",
+    document: Annotated[str, typer.Option(metavar="NAME", help="Only this file's claims.")] = "",
+    limit: Annotated[int, typer.Option(min=1, max=10_000, metavar="N", help="How many `list` shows.")] = 20,
+    reviewer: ReviewerOption = "",
+    note: Annotated[str, typer.Option(metavar="TEXT", help="A reason to keep with the verdict.")] = "",
+    store: StoreOption = DEFAULT_STORE,
+) -> None:
+    """Accept or reject claims, conflicts and doubtful ones first.
+
+    With no ACTION it shows one claim at a time, and one key judges it.
+
+    \b
+    list                               The queue, with each claim's id
+    accept ID...                       Confirm claims
+    reject ID...                       Reject claims
+    link ID subject|object ENTITY|new  Correct a link, throughout its document
+    merge ENTITY ENTITY                Make two entities one
+    undo [NUMBER]                      Take back a verdict, by default the latest
+    log                                The verdicts in force
+    """
+    counts, wanted = _OPERANDS[action]
+    given = operands or []
+    if (
+        len(given) not in counts
+        or (action == "link" and given[1] not in ("subject", "object"))
+        or (action == "undo" and not all(number.isdecimal() for number in given))
+    ):
+        raise typer.BadParameter(f"`review {action}` takes {wanted}.")
+    from kbpop.store import Store
+    from kbpop.store.claims import Filter
+    from kbpop.store.review import undo
+    from kbpop.web.verdicts import summary
+
+    from . import reviewing
+
+    opened, queued = Store(store), Filter(relation=relation, document=document)
+    if action is None:
+        reviewing.Session(opened, queued, reviewer).run()
+    elif action == "list":
+        reviewing.print_queue(opened, queued, limit)
+    elif action == "log":
+        reviewing.print_log(opened)
+    elif action == "undo":
+        say(f"Undone: {summary(undo(opened, int(given[0]) if given else None, reviewer))}.")
+    else:
+        for verdict in _give(opened, action, given, reviewer, note):
+            say(f"{summary(verdict)}. {next_command(f'review undo {verdict.id}', store)} takes it back.")
+    with opened.read() as snapshot:
+        if snapshot.pending:
+            say(
+                "Another command is writing to the store. It applies the latest verdicts when it next commits."
+            )
+
+
+@commands.command()
+def serve(
+    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 is any free port.")] = 8765,
+    host: Annotated[str, typer.Option(metavar="ADDRESS", help="The address to listen on.")] = "127.0.0.1",
+    allow_host: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Another name by which browsers reach it.")
+    ] = None,
+    read_only: Annotated[bool, typer.Option("--read-only", help="Take no verdicts.")] = False,
+    timeout: Annotated[
+        float, typer.Option(min=0, max=1_000_000, metavar="SECONDS", help="A query's time limit. 0 is none.")
+    ] = 60,
+    reviewer: ReviewerOption = "",
+    store: StoreOption = DEFAULT_STORE,
+) -> None:
+    """Serve a page for browsing and reviewing, and a read-only SPARQL endpoint."""
+    from kbpop.store import Store
+    from kbpop.web.server import serving
+
+    with (
+        suppress(KeyboardInterrupt),
+        serving(
+            Store(store),
+            host,
+            port,
+            allowed_hosts=allow_host or (),
+            reviewer=reviewer,
+            read_only=read_only,
+            seconds=timeout,
+        ) as url,
+    ):
+        say(f"The page is at {url} and the endpoint at {url}sparql. Ctrl-C stops the server.")
+        if not _is_loopback(host):
+            may = "read the store" if read_only else "read the store and give verdicts"
+            say(f"warning: there is no password. Anyone who can reach this address can {may}.")
+        threading.Event().wait()
+
+
+def _give(store: "Store", action: Action, given: list[str], reviewer: str, note: str) -> "list[Verdict]":
+    from kbpop.api.lookup import entity_iri
+    from kbpop.store import review
+
+    if action in ("accept", "reject"):
+        return review.judge(store, given, action, reviewer, note)
+    if action == "merge":
+        return [review.merge(store, entity_iri(store, given[0]), entity_iri(store, given[1]), reviewer, note)]
+    end: Literal["subject", "object"] = "subject" if given[1] == "subject" else "object"
+    target = None if given[2] == "new" else entity_iri(store, given[2])
+    return [review.relink(store, given[0], end, target, reviewer, note)]
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"

@@ -1,0 +1,1 @@
+"""`kbpop serve`: the SPARQL endpoint, and the page for browsing and reviewing."""

@@ -1,0 +1,38 @@
+"""The loose forms in which callers give paths and names."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from kbpop.extraction.setup import Setup
+from kbpop.plugin import KbpopError
+from kbpop.registry import Settings
+from kbpop.store.catalogue import STATUSES, Status
+
+PathLike = str | os.PathLike[str]
+Paths = PathLike | Iterable[PathLike]
+Names = str | Iterable[str]
+
+
+def as_strings(given: Paths) -> tuple[str, ...]:
+    """One name or path, or several."""
+    return tuple(map(os.fspath, [given] if isinstance(given, str | os.PathLike) else given))
+
+
+def as_paths(given: Paths) -> list[Path]:
+    return [Path(path).expanduser() for path in as_strings(given)]
+
+
+def as_path(given: PathLike | None) -> Path | None:
+    return Path(given).expanduser() if given else None
+
+
+def as_setup(model: PathLike | None, ner: str | None, relations: Names, settings: Settings | None) -> Setup:
+    return Setup(as_path(model), ner, as_strings(relations), settings or {})
+
+
+def as_statuses(given: Names) -> list[Status]:
+    names = set(as_strings(given))
+    if unknown := names - {*STATUSES, "all"}:
+        raise KbpopError(f"'{min(unknown)}' is no status. They are {', '.join(STATUSES)} and all.")
+    return [status for status in STATUSES if names & {status, "all"}]

@@ -1,0 +1,303 @@
+"""A store, with a method for each command. A method imports what it needs when it runs."""
+
+import logging
+import os
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Literal, get_args
+
+from kbpop.plugin import KbpopError
+from kbpop.progress import Progress
+from kbpop.registry import Settings
+from kbpop.store import Store, export, review
+from kbpop.store.browse import Explanation
+from kbpop.store.catalogue import ASSERTED
+from kbpop.store.claims import Filter, StoredClaim, search
+from kbpop.store.journal import Verdict
+from kbpop.store.query import DEFAULT_SECONDS, JSON, run_query, table_of
+from kbpop.store.status import Overview, overview
+
+from .arguments import Names, PathLike, Paths, as_path, as_paths, as_setup, as_statuses, as_strings
+from .lookup import entity_iri, explanations
+from .results import Claims, Rows
+
+if TYPE_CHECKING:
+    from kbpop.ingestion.report import Report
+    from kbpop.kb.loading import LoadReport
+    from kbpop.kb.publishing import PublishReport
+    from kbpop.training.scoring import Scorecard
+    from kbpop.training.train import Trained
+
+_SUFFIXES: dict[str, export.Format] = {".ttl": "turtle", ".nq": "nquads", ".nt": "ntriples"}
+_SUFFIXES |= {f".{name}": name for name in get_args(export.Format)}
+
+
+class _Logged(Progress):
+    def note(self, message: str) -> None:
+        logging.getLogger("kbpop").warning("%s", message)
+
+
+class KnowledgeBase:
+    """It holds nothing open: each call sees the store as last committed. `load` and `ingest` create it.
+
+    Inputs that fail are logged, unless a `progress` is given to tell, and are counted in the result.
+    """
+
+    def __init__(
+        self, path: PathLike | None = None, *, reviewer: str = "", progress: Progress | None = None
+    ) -> None:
+        self._store = Store(as_path(path) or os.environ.get("KBPOP_STORE") or "kbpop-store")
+        self.path = self._store.path
+        self.reviewer = reviewer
+        self.progress = progress or _Logged()
+
+    def __repr__(self) -> str:
+        return f"KnowledgeBase({str(self.path)!r})"
+
+    def load(
+        self,
+        paths: Paths = (),
+        *,
+        endpoint: str | None = None,
+        graphs: Names = (),
+        ontology: PathLike | None = None,
+        essential: bool = False,
+        strict: bool = False,
+        replace: bool = False,
+    ) -> "LoadReport":
+        """Load a KB from files, folders, URLs or an endpoint."""
+        from kbpop.kb.loading import load
+
+        return load(
+            self.path,
+            [os.path.expanduser(path) for path in as_strings(paths)],
+            endpoint=endpoint,
+            graphs=as_strings(graphs),
+            ontology=os.path.expanduser(ontology) if ontology else None,
+            essential=essential,
+            strict=strict,
+            replace=replace,
+            progress=self.progress,
+        )
+
+    def ingest(
+        self,
+        paths: Paths = (),
+        *,
+        model: PathLike | None = None,
+        ner: str | None = None,
+        relations: Names = (),
+        settings: Settings | None = None,
+        min_confidence: float | None = None,
+        base: str | None = None,
+        workers: int | None = None,
+        scheduler: str | None = None,
+        prune: bool = False,
+    ) -> "Report":
+        """Extract facts from new and changed documents. With `workers=0`, plugins run in this process."""
+        from kbpop.ingestion.ingest import ingest
+
+        return ingest(
+            self._store,
+            as_paths(paths),
+            as_setup(model, ner, relations, settings),
+            min_confidence=min_confidence,
+            base=base,
+            workers=workers,
+            scheduler=scheduler,
+            prune=prune,
+            progress=self.progress,
+        )
+
+    def forget(self, paths: Paths) -> int:
+        """Retract files and folders. Returns the number of documents."""
+        from kbpop.ingestion.files import forget
+
+        return forget(self._store, as_paths(paths))
+
+    def train(
+        self,
+        corpus: Paths = (),
+        *,
+        out: PathLike,
+        labelled: Paths = (),
+        calibrate_on: Paths = (),
+        ner: str | None = None,
+        relations: Names = (),
+        settings: Settings | None = None,
+        base: PathLike | None = None,
+        keep: Names = (),
+        per_relation: int | None = None,
+        endpoint: str | None = None,
+        export: PathLike | None = None,
+        workers: int | None = None,
+    ) -> "Trained":
+        """Learn a model from the KB, the verdicts and any text, and write it to `out`."""
+        from kbpop.training.corpus import PER_RELATION
+        from kbpop.training.fitting import Plan
+        from kbpop.training.train import Material, train
+
+        return train(
+            Material(
+                as_paths(corpus), as_paths(labelled), as_paths(calibrate_on), per_relation or PER_RELATION
+            ),
+            Path(out).expanduser(),
+            Plan(ner, as_strings(relations), settings or {}, as_path(base), as_strings(keep)),
+            self.path,
+            endpoint=endpoint,
+            export=as_path(export),
+            workers=workers,
+            progress=self.progress,
+        )
+
+    def evaluate(
+        self,
+        paths: Paths,
+        *,
+        model: PathLike | None = None,
+        ner: str | None = None,
+        relations: Names = (),
+        settings: Settings | None = None,
+        entities_given: bool = False,
+        one_sentence: bool = False,
+        folds: int | None = None,
+        hide: float | None = None,
+    ) -> "Scorecard":
+        """Score a model against labelled documents or, with `hide`, against hidden facts of the KB."""
+        from kbpop.training.evaluate import measure
+        from kbpop.training.fitting import Plan
+
+        return measure(
+            as_paths(paths),
+            Plan(ner, as_strings(relations), settings or {}, as_path(model)),
+            self.path,
+            entities_given=entities_given,
+            one_sentence=one_sentence,
+            folds=folds,
+            hide=hide,
+            progress=self.progress,
+        )
+
+    def query(self, sparql: str, *, timeout: float = DEFAULT_SECONDS, allow_network: bool = False) -> Rows:
+        """SPARQL over the KB, the new facts and their provenance. CONSTRUCT gives rows of triples."""
+        with (
+            self._store.read() as snapshot,
+            run_query(snapshot, sparql, [JSON], seconds=timeout, allow_network=allow_network) as answer,
+        ):
+            return Rows(*table_of(answer))
+
+    def facts(self) -> Rows:
+        """The new triples, with the labels and types of the new entities."""
+        with self._store.read() as snapshot:
+            return Rows(("subject", "predicate", "object"), map(tuple, export.facts(snapshot)))
+
+    def claims(self, status: Names = ASSERTED) -> Claims[StoredClaim]:
+        """Every claim with one of these statuses, or "all", in order of document and place."""
+        with self._store.read() as snapshot:
+            return Claims(export.claims(snapshot, as_statuses(status)))
+
+    def search(
+        self,
+        text: str = "",
+        *,
+        relation: str = "",
+        document: str = "",
+        entity: str = "",
+        status: Names = ASSERTED,
+        min_confidence: float = 0.0,
+        limit: int = 100,
+    ) -> Claims[StoredClaim]:
+        """The most confident claims that match. `text` is words of their labels or evidence."""
+        iri = entity and entity_iri(self._store, entity)
+        wanted = Filter(as_statuses(status), relation, document, iri, text, min_confidence)
+        with self._store.read() as snapshot:
+            return Claims(search(snapshot, wanted, limit=limit).claims)
+
+    def explain(self, subject: str, relation: str = "", object: str = "") -> list[Explanation]:
+        """The evidence for the fact of a claim's id, or for an entity's facts, and what stands against it."""
+        with self._store.read() as snapshot:
+            return list(explanations(snapshot, subject, relation, object))
+
+    def status(self) -> Overview:
+        with self._store.read() as snapshot:
+            return overview(snapshot)
+
+    def export(
+        self,
+        path: PathLike,
+        format: export.Format | None = None,
+        *,
+        status: Names = ASSERTED,
+        facts: bool = False,
+    ) -> None:
+        """Write the claims with their provenance, or only the new `facts`. The suffix implies the format."""
+        target, statuses = Path(path).expanduser(), as_statuses(status)
+        format = _SUFFIXES.get(f".{format}" if format else target.suffix.lower())
+        if not format:
+            raise KbpopError(f"{path}: give a format, one of {', '.join(get_args(export.Format))}.")
+        # The file is replaced only once the export is whole.
+        with self._store.read() as snapshot, TemporaryDirectory(dir=target.parent) as folder:
+            with (draft := Path(folder, "export")).open("wb") as out:
+                if facts:
+                    export.export_facts(snapshot, out, format)
+                else:
+                    export.export_claims(snapshot, out, format, statuses)
+            draft.replace(target)
+
+    def publish(
+        self, url: str, *, query_url: str | None = None, prefix: str | None = None
+    ) -> "PublishReport":
+        """Write the facts and their provenance to a remote triplestore, and retract what has gone."""
+        from kbpop.kb.publishing import publish
+
+        return publish(self.path, url, query_url=query_url, prefix=prefix, progress=self.progress)
+
+    def serve(self, port: int = 0, *, read_only: bool = False) -> AbstractContextManager[str]:
+        """`with kb.serve() as url:` runs the page and the endpoint, on loopback, until the block ends."""
+        from kbpop.web.server import serving
+
+        return serving(self._store, port=port, reviewer=self.reviewer, read_only=read_only)
+
+    def queue(self, limit: int = 20, *, relation: str = "", document: str = "") -> Claims[StoredClaim]:
+        """The claims that most want a verdict: conflicts, then the most doubtful."""
+        with self._store.read() as snapshot:
+            return Claims(
+                review.review_queue(snapshot, Filter(relation=relation, document=document), limit=limit)
+            )
+
+    def accept(self, *claims: StoredClaim | str, note: str = "") -> list[Verdict]:
+        return review.judge(self._store, _ids(claims), "accept", self.reviewer, note)
+
+    def reject(self, *claims: StoredClaim | str, note: str = "") -> list[Verdict]:
+        return review.judge(self._store, _ids(claims), "reject", self.reviewer, note)
+
+    def relink(
+        self,
+        claim: StoredClaim | str,
+        end: Literal["subject", "object"],
+        entity: str | None,
+        *,
+        note: str = "",
+    ) -> Verdict:
+        """Say who a claim's subject or object is, throughout its document. None makes it a new entity."""
+        if end not in ("subject", "object"):
+            raise KbpopError(f"a claim has a 'subject' and an 'object', not a '{end}'.")
+        target = entity and entity_iri(self._store, entity)
+        return review.relink(self._store, _ids([claim])[0], end, target, self.reviewer, note)
+
+    def merge(self, entity: str, into: str, *, note: str = "") -> Verdict:
+        """Make two entities one. Each is an IRI, or a name that only one has."""
+        iris = entity_iri(self._store, entity), entity_iri(self._store, into)
+        return review.merge(self._store, *iris, self.reviewer, note)
+
+    def undo(self, verdict: Verdict | int | None = None) -> Verdict:
+        """Take back a verdict, by default the latest. Returns the one taken back."""
+        return review.undo(
+            self._store, verdict.id if isinstance(verdict, Verdict) else verdict, self.reviewer
+        )
+
+
+def _ids(claims: Iterable[StoredClaim | str]) -> list[str]:
+    return [claim if isinstance(claim, str) else claim.id for claim in claims]

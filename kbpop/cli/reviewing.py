@@ -1,0 +1,181 @@
+"""Evidence and the review queue, in a terminal."""
+
+import re
+import sys
+from collections.abc import Iterable
+
+import typer
+
+from kbpop.plugin import KbpopError, tidy
+from kbpop.store import Store, browse, review
+from kbpop.store.browse import Edge, Explanation, Node
+from kbpop.store.claims import Argument, Filter, StoredClaim, get_claim
+from kbpop.store.journal import Verdict
+from kbpop.store.vocabulary import shorten
+from kbpop.web.passages import Piece, in_context, quotation
+from kbpop.web.verdicts import standing, summary
+
+from .console import printable, say
+from .display import counted, print_table, relation_name
+
+_KEYS = "[a]ccept [r]eject [s]kip [b]ack [u]ndo [l]ink [m]erge [q]uit"
+_COLOURS = {"subject": "cyan", "object": "yellow"}
+
+
+def print_explanation(explanation: Explanation) -> None:
+    _print_fact(explanation.fact, explanation.against)
+    for claim in explanation.claims:
+        _print_claim(claim, quotation(claim))
+    if more := explanation.total - len(explanation.claims):
+        print(f"  and {counted(more, 'more passage')}")
+    print()
+
+
+def print_queue(store: Store, wanted: Filter, limit: int) -> None:
+    with store.read() as snapshot:
+        queue = review.review_queue(snapshot, wanted, limit=limit)
+    rows = [(c.id, c.status, f"{c.confidence:.2f}", _triple(c), tidy(c.evidence.text)) for c in queue]
+    print_table(("id", "status", "confidence", "claim", "evidence"), rows)
+
+
+def print_log(store: Store) -> None:
+    with store.read() as snapshot:
+        rows = [(str(v.id), v.time, summary(v), v.reviewer, v.note) for v in reversed(standing(snapshot))]
+    print_table(("number", "time", "verdict", "reviewer", "note"), rows)
+
+
+class Session:
+    """One claim at a time. At a terminal a key is an answer; elsewhere, a line is."""
+
+    def __init__(self, store: Store, wanted: Filter, reviewer: str) -> None:
+        self._store, self._wanted, self._reviewer = store, wanted, reviewer
+        self._skipped = 0
+        self._again = ""
+        """The id of a claim to show next, whatever its place in the queue."""
+        self._given: list[tuple[Verdict, str, int]] = []
+
+    def run(self) -> None:
+        try:
+            while (claim := self._show()) or self._given or self._skipped:
+                key = _key(_KEYS if claim else "The queue ends here. [b]ack [u]ndo [q]uit")
+                if key == "q":
+                    break
+                try:
+                    self._do(key, claim)
+                except KbpopError as error:
+                    say(f"error: {error}")
+            else:
+                say("Nothing is left to review.")
+        except (EOFError, KeyboardInterrupt):
+            say()
+        if self._given:
+            say(f"{counted(len(self._given), 'verdict')} given. The next `kbpop train` learns from them.")
+
+    def _show(self) -> StoredClaim | None:
+        with self._store.read() as snapshot:
+            queue = review.review_queue(snapshot, self._wanted, self._skipped, 1)
+            claim = get_claim(snapshot, self._again) if self._again else next(iter(queue), None)
+            if claim:
+                print()
+                _print_fact(claim, browse.explain(snapshot, claim, 5).against)
+                _print_claim(claim, in_context(snapshot, claim))
+        return claim
+
+    def _do(self, key: str, claim: StoredClaim | None) -> None:
+        verdict, self._again = None, ""
+        if key == "b":
+            self._skipped = max(self._skipped - 1, 0)
+        elif key == "u" and self._given:
+            undone, self._again, self._skipped = self._given.pop()
+            say(f"Undone: {summary(review.undo(self._store, undone.id, self._reviewer))}.")
+        elif claim and key == "s":
+            self._skipped += 1
+        elif claim and key in ("a", "r"):
+            [verdict] = review.judge(
+                self._store, [claim.id], "accept" if key == "a" else "reject", self._reviewer
+            )
+        elif claim:
+            self._again = claim.id
+            verdict = self._correct(claim, merging=key == "m") if key in ("l", "m") else None
+        if claim and verdict:
+            self._given.append((verdict, claim.id, self._skipped))
+            say(f"{summary(verdict)}.")
+
+    def _correct(self, claim: StoredClaim, merging: bool) -> Verdict | None:
+        key = (
+            _key(f"[s]ubject {claim.subject.label}, or [o]bject {claim.object.label}?")
+            if claim.object.iri
+            else "s"
+        )
+        if key not in ("s", "o"):
+            return None
+        end = claim.subject if key == "s" else claim.object
+        name = _line(f"Search for a name or an IRI [{end.text}]:") or end.text
+        with self._store.read() as snapshot:
+            nodes = [node for node in browse.find_entities(snapshot, name, 10) if node.iri != end.iri]
+        choices = {str(n): node.iri for n, node in enumerate(nodes, 1)} | ({} if merging else {"n": None})
+        for n, node in enumerate(nodes, 1):
+            say(f"  {n}  {node.label}  {shorten(node.iri or '')}")
+        if not merging:
+            say("  n  a new entity, this document's own")
+        if not choices:
+            raise KbpopError(f"no other entity is named '{name}'.")
+        if (choice := _line("Which? An empty line cancels:")) not in choices:
+            return None
+        if merging:
+            return review.merge(self._store, end.iri or "", choices[choice] or "", self._reviewer)
+        return review.relink(
+            self._store, claim.id, "subject" if key == "s" else "object", choices[choice], self._reviewer
+        )
+
+
+def _line(prompt: str) -> str:
+    _prompt(prompt)
+    return input().strip()
+
+
+def _key(prompt: str) -> str:
+    if not sys.stdin.isatty():
+        return _line(prompt)[:1].lower()
+    _prompt(prompt)
+    key = typer.getchar().lower()
+    say(key if key.isalnum() else "")
+    return key
+
+
+def _prompt(text: str) -> None:
+    sys.stdout.flush()
+    print(printable(text), end=" " if sys.stdin.isatty() else "\n", file=sys.stderr, flush=True)
+
+
+def _triple(fact: Edge | StoredClaim) -> str:
+    return f"{fact.subject.label}  {relation_name(fact.predicate)}  {fact.object.label}"
+
+
+def _standing(fact: Edge | StoredClaim) -> str:
+    return f"{fact.status}, {fact.confidence:.2f}" if fact.status else "in the KB"
+
+
+def _term(end: Node | Argument) -> str:
+    return shorten(end.iri) if end.iri else f'"{end.label}"^^{shorten(end.datatype or "")}'
+
+
+def _print_fact(fact: Edge | StoredClaim, against: Iterable[Edge]) -> None:
+    typer.secho(printable(f"{_triple(fact)}  ({_standing(fact)})"), bold=True)
+    print(printable(f"  {_term(fact.subject)} {shorten(fact.predicate)} {_term(fact.object)}"))
+    for edge in against:
+        typer.secho(printable(f"  conflicts with: {_triple(edge)}  ({_standing(edge)})"), fg="red")
+
+
+def _print_claim(claim: StoredClaim, pieces: Iterable[Piece]) -> None:
+    where = [claim.document, claim.record, claim.evidence.page and f"page {claim.evidence.page}"]
+    status = "confirmed" if claim.confirmed else claim.status
+    source = ", ".join(tidy(part) for part in where if part)
+    print(printable(f"  {source}: {status}, {claim.confidence:.2f} by {claim.extractor}, id {claim.id}"))
+    typer.echo("    " + "".join(map(_styled, pieces)))
+
+
+def _styled(piece: Piece) -> str:
+    """Colours are dropped where the output is no terminal."""
+    colour = next((_COLOURS[label] for label in piece.labels if label in _COLOURS), None)
+    return typer.style(printable(re.sub(r"\s+", " ", piece.text)), fg=colour, dim=not piece.labels or None)

@@ -1,0 +1,96 @@
+"""Text cut into labelled pieces. Offsets count code points, which browsers do not, so none reaches the page."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from kbpop.plugin import Span
+from kbpop.store import Snapshot
+from kbpop.store.browse import identity_of, open_document
+from kbpop.store.claims import StoredClaim
+
+PART_CHARACTERS = 40_000
+"""A long document is shown this much at a time."""
+_CONTEXT = 280
+
+Mark = tuple[int, int, str]
+
+
+class Piece(NamedTuple):
+    text: str
+    labels: list[str]
+
+
+def cut(text: str, stretches: Sequence[Span], marks: Iterable[Mark]) -> list[list[Piece]]:
+    """Each of some ordered stretches, cut wherever a mark starts or ends. Marks may overlap."""
+    changes: defaultdict[int, list[tuple[str, int]]] = defaultdict(list)
+    for start, end, label in marks:
+        changes[start].append((label, 1))
+        changes[end].append((label, -1))
+    starts = [stretch.start for stretch in stretches]
+    pieces: list[list[Piece]] = [[] for _ in stretches]
+    depths: dict[str, int] = {}
+    for start, end in pairwise(sorted({*changes, *starts, *(stretch.end for stretch in stretches)})):
+        for label, step in changes[start]:
+            depths[label] = depths.get(label, 0) + step
+        depths = {label: depth for label, depth in depths.items() if depth}
+        number = bisect_right(starts, start) - 1
+        if number >= 0 and end <= stretches[number].end:
+            pieces[number].append(Piece(text[start:end], sorted(depths)))
+    return pieces
+
+
+def quotation(claim: StoredClaim) -> list[Piece]:
+    """A claim's evidence, with those of its names that stand in it."""
+    text, origin = claim.evidence.text, claim.evidence.start
+    marks = [(start - origin, end - origin, label) for start, end, label in _marks(claim)]
+    return _elided(cut(text, [Span(0, len(text))], marks)[0], 240)
+
+
+def in_context(snapshot: Snapshot, claim: StoredClaim) -> list[Piece]:
+    """A claim's evidence amid its paragraph, with the pronouns that stand for its names marked too."""
+    text, findings, _, things = open_document(snapshot, claim.document_id, identity_of(snapshot))
+    start, end = claim.evidence.start, claim.evidence.end
+    first = max((left for left, _ in findings.blocks if left <= start), default=0)
+    last = min((right for _, right in findings.blocks if right >= end), default=len(text))
+    roles = {claim.subject.iri: "subject", claim.object.iri: "object"}
+    marks = _marks(claim) + [
+        (left, right, roles[things[thing].term])
+        for left, right, thing, _ in findings.mentions
+        if start <= left < end and things[thing].term in roles
+    ]
+    before, after = [], []
+    if start - first > _CONTEXT:
+        first, before = text.find(" ", start - _CONTEXT, start) + 1 or start, [Piece("… ", [])]
+    if last - end > _CONTEXT:
+        last, after = max(text.rfind(" ", end, end + _CONTEXT), end), [Piece(" …", [])]
+    return [*before, *_elided(cut(text, [Span(first, last)], marks)[0], 1000), *after]
+
+
+def parts(blocks: Iterable[Span]) -> list[list[Span]]:
+    """A document's blocks in groups that a browser lays out at once. Only an overlong block is divided."""
+    groups: defaultdict[int, list[Span]] = defaultdict(list)
+    for block in blocks:
+        for start in range(block.start, block.end, PART_CHARACTERS):
+            groups[start // PART_CHARACTERS].append(Span(start, min(start + PART_CHARACTERS, block.end)))
+    return list(groups.values())
+
+
+def _marks(claim: StoredClaim) -> list[Mark]:
+    return [
+        (claim.evidence.start, claim.evidence.end, "evidence"),
+        (claim.subject.start, claim.subject.end, "subject"),
+        (claim.object.start, claim.object.end, "object"),
+    ]
+
+
+def _elided(pieces: Iterable[Piece], longest: int) -> list[Piece]:
+    """With the middle left out of any long stretch between names."""
+
+    def shortened(text: str) -> str:
+        head, tail = text[: longest // 2].rpartition(" ")[0], text[-longest // 2 :].partition(" ")[2]
+        return f"{head} […] {tail}"
+
+    return [Piece(shortened(text) if len(text) > longest else text, labels) for text, labels in pieces]

@@ -1,0 +1,66 @@
+// Elements are only ever built here, from text nodes, so a document's text cannot become markup.
+
+function fill(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name.slice(2), value);
+    else if (value || value === 0) element.setAttribute(name, value === true ? "" : value);
+  }
+  return show(element, children);
+}
+
+function builder(create) {
+  return (selector, ...children) => {
+    const [tag, ...classes] = selector.split(".");
+    const attributes = children[0]?.constructor === Object ? children.shift() : {};
+    const names = [...classes, attributes.class].filter(Boolean).join(" ");
+    return fill(create(tag), { ...attributes, class: names }, children);
+  };
+}
+
+/** h("a.name", { href, onclick }, "text", [more, children]). The attributes may be left out. */
+export const h = builder((tag) => document.createElement(tag));
+export const svg = builder((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
+
+/** Replace an element's children. Lists are flattened, and false, null, 0 and "" are left out. */
+export function show(element, ...children) {
+  element.replaceChildren(...children.flat(Infinity).filter(Boolean));
+  return element;
+}
+
+export function queryString(parameters) {
+  return String(new URLSearchParams(Object.entries(parameters).filter(([, value]) => value)));
+}
+
+export function route(view, parameters = {}) {
+  const query = queryString(parameters);
+  return `#/${view}${query && "?"}${query}`;
+}
+
+/** Put a view's state in the address, without loading the view again. */
+export function remember(view, parameters) {
+  history.replaceState(null, "", route(view, parameters));
+}
+
+/** A function that fills an element with what `load` gives. Only its latest call takes effect. */
+export function filler(element, load) {
+  let latest = 0;
+  return async (...values) => {
+    const turn = ++latest;
+    element.ariaBusy = "true";
+    const content = await load(...values).catch((error) => h("p.failure", { role: "alert" }, error.message));
+    if (turn !== latest) return;
+    show(element, content).ariaBusy = "false";
+  };
+}
+
+export function debounced(action) {
+  let timer;
+  return () => {
+    clearTimeout(timer);
+    timer = setTimeout(action, 160);
+  };
+}
+
+export function counted(number, noun) {
+  return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+}
