@@ -5,6 +5,6 @@ from kbpop.plugin import Recogniser, hookimpl
 
 @hookimpl
 def kbpop_recognisers() -> list[type[Recogniser]]:
-    from .recognisers import HmmVp1, HmmVp4, LookUp, Smm
+    from .recognisers import Crf, HmmVp1, HmmVp4, LookUp, Smm
 
-    return [Smm, HmmVp1, HmmVp4, LookUp]
+    return [Smm, HmmVp1, HmmVp4, Crf, LookUp]

@@ -1,10 +1,10 @@
 """Feature templates, and the keys that they give a text.
 
-A template joins up to three attributes of `Text` or of the lexicon. `word@head@-1` is the word before
+A template joins up to three attributes of `Context`. `word@head@-1` is the word before
 the head. A segment's template has parts for its first token, its other tokens and its last token.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -19,6 +19,25 @@ from .text import EDGE, Text
 class Templates(NamedTuple):
     tokens: Sequence[str]
     segments: Sequence[str]
+    token_marks: Sequence[str]
+    segment_marks: Sequence[str]
+    """The dictionaries' features, as `marks` names them."""
+    reach: float = 1e30
+    """A segment's own features are skipped if its tokens alone leave it this far behind "other"."""
+
+
+def templates(features: str, dictionary: str, segmented: bool) -> Templates:
+    """For the settings `features` and `dictionary`."""
+    chosen = {"paper": _PAPER, "full": _FULL}[features]
+    if not segmented:
+        chosen = chosen._replace(segments=[], segment_marks=[])
+    elif features == "paper":
+        chosen = chosen._replace(token_marks=[])
+    wanted = {"none": (), "binary": _BINARY, "distance": (*_BINARY, "distance")}[dictionary]
+    return chosen._replace(
+        token_marks=[mark for mark in chosen.token_marks if mark in wanted],
+        segment_marks=[mark for mark in chosen.segment_marks if mark in wanted],
+    )
 
 
 def _listed(text: str) -> list[str]:
@@ -31,18 +50,16 @@ def _whole(attribute: str) -> str:
 
 _BASIC = ("word", "cases", "pattern")
 _LENGTH = "| bias |"
+_BINARY = ("place", "inside", "entry", "prominence", "rival")
 
-PAPER = Templates(
+_PAPER = Templates(
     ["bias", *(f"{attribute}{at}" for attribute in _BASIC for at in ("@-1", "", "@1"))],
-    [
-        _LENGTH,
-        *map(_whole, _BASIC),
-        *(f"{attribute}@{-n} | |" for attribute in _BASIC for n in (2, 3)),
-        *(f"| | {attribute}@{n}" for attribute in _BASIC for n in (2, 3)),
-    ],
+    [_LENGTH, *map(_whole, _BASIC)],
+    ["place", "distance"],
+    ["entry", "distance"],
 )
 
-FULL = Templates(
+_FULL = Templates(
     _listed("""
         bias, word, word case, cases, pattern, prefix3 case, suffix2 case, suffix3 case, suffix4 case,
         word@-1 case, word@1 case, word@-2 case, word@2 case, word@-1 word, word word@1,
@@ -59,30 +76,34 @@ FULL = Templates(
         *map(_whole, ("word", "pattern", "tag")),
         *_listed("word@-1 | | word@1, case@-1 case | | case case@1, word@-1 | | word, word | | case"),
     ],
+    ["place", "inside", "distance"],
+    ["entry", "prominence", "rival", "distance"],
+    30.0,
 )
 
 
-def token_keys(text: Text, templates: Sequence[str], attribute: Callable[[str], Keys]) -> Keys:
+def token_keys(text: Text, templates: Sequence[str]) -> Keys:
     """A row for each token, with a key for each template, or 0 where it points nowhere."""
     attributes, routes, parts, salts = _plan(tuple(templates))
     pointers: dict[tuple[str, ...], Ints] = {(): text.here}
     for route in routes[1:]:
         *before, last = route
         pointers[route] = pointers[last,][pointers[tuple(before)]] if before else text.pointer(last)
-    values = np.stack([attribute(name) for name in attributes])
-    keys: Keys = _conjoin(values, np.stack(list(pointers.values()))[:, :EDGE].T.copy(), parts, salts)
-    return keys
+    values = np.stack([text.attribute(name) for name in attributes])
+    keys: Keys = _conjoin(values, np.stack(list(pointers.values())), parts, salts)
+    return keys[:, :EDGE].T.copy()
 
 
-def segment_keys(text: Text, templates: Sequence[str], attribute: Callable[[str], Keys]) -> tuple[Keys, Keys]:
+def segment_keys(text: Text, templates: Sequence[str]) -> tuple[Keys, Keys]:
     """Openings and closings, whose sums are the segments' keys."""
     if not templates:
         return (np.empty((text.size, 0), np.uint32),) * 2
     parts = [
         f"{part} #{n} {template}" for template in templates for n, part in enumerate(template.split("|"))
     ]
-    keys = token_keys(text, parts, attribute)
-    through = np.cumsum(keys[:, 1::3], axis=0, dtype=np.uint32)
+    keys = token_keys(text, parts)
+    has_middle = np.array([bool(template.split("|")[1].strip()) for template in templates])
+    through = np.cumsum(keys[:, 1::3] * has_middle, axis=0, dtype=np.uint32)
     return keys[:, 0::3] - through, keys[:, 2::3] + through
 
 
@@ -102,24 +123,20 @@ def _plan(templates: tuple[str, ...]) -> tuple[list[str], list[tuple[str, ...]],
                 routes.setdefault((step,), len(routes))
                 routes.setdefault(tuple(route[:length]), len(routes))
             parts[n, m] = attributes.setdefault(name, len(attributes)), routes[tuple(route)]
-    salts = hashed(templates)
-    # A segment's part with no attributes adds nothing, unless it is there to keep the key from being 0.
-    salts[[t.lstrip().startswith("#1") for t in templates]] = 0
-    return list(attributes), list(routes), parts, salts
+    return list(attributes), list(routes), parts, hashed(templates)
 
 
 @njit(cache=True)
 def _conjoin(attributes: Keys, pointers: Ints, parts: Ints, salts: Keys) -> Keys:
-    keys = np.empty((len(pointers), len(parts)), np.uint32)
-    for token in range(len(pointers)):
-        for n in range(len(parts)):
-            key = salts[n]
-            for part in range(3):
-                if parts[n, part, 0] < 0:
-                    break
-                value = attributes[parts[n, part, 0], pointers[token, parts[n, part, 1]]]
-                key = mix(key, value) if value else value
-                if not value:
-                    break
-            keys[token, n] = key
+    keys = np.empty((len(parts), pointers.shape[1]), np.uint32)
+    for n in range(len(parts)):
+        row = keys[n]
+        for token in range(len(row)):
+            row[token] = salts[n]
+        for part in range(3):
+            attribute, route = parts[n, part, 0], parts[n, part, 1]
+            values, targets = attributes[attribute], pointers[route]
+            for token in range(len(row) if attribute >= 0 else 0):
+                value = values[targets[token]]
+                row[token] = mix(row[token], value) * (value != 0) * (row[token] != 0)
     return keys

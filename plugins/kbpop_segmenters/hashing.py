@@ -9,14 +9,20 @@ from numpy.typing import NDArray
 Keys = NDArray[np.uint32]
 """The key 0 stands for no feature."""
 
-WHOLE, SQUEEZED, PREFIX1, PREFIX3, SUFFIX2, SUFFIX3, SUFFIX4 = range(7)
+WHOLE, SQUEEZED, PREFIX3, SUFFIX2, SUFFIX3, SUFFIX4 = range(6)
+_ODD, _MASK, _HALF = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xFFFF), np.uint64(32)
 
 
 @njit(cache=True)
-def mix(one: int, other: int) -> np.uint32:
-    mixed = (np.uint64(one) << np.uint64(32) | np.uint64(other)) * np.uint64(0x9E3779B97F4A7C15)
-    mixed = (mixed ^ mixed >> np.uint64(32)) * np.uint64(0xD6E8FEB86659FD93)
-    return np.uint32(mixed >> np.uint64(32))
+def _scramble(bits: np.uint64) -> np.uint32:
+    bits = (bits ^ bits >> _HALF) * _ODD
+    return np.uint32((bits ^ bits >> _HALF) * _ODD >> _HALF)
+
+
+@njit(cache=True)
+def mix(key: np.uint32, value: np.uint32) -> np.uint32:
+    """A key for the pair."""
+    return np.uint32((np.uint64(key) * _ODD + np.uint64(value)) * _ODD >> _HALF)
 
 
 def code_points(text: str) -> Keys:
@@ -36,32 +42,28 @@ def hashed(strings: Sequence[str]) -> Keys:
 @njit(cache=True)
 def hash_lines(codes: Keys, count: int) -> Keys:
     """For each line the keys of its parts, WHOLE to SUFFIX4. SQUEEZED skips repeated characters."""
-    keys = np.ones((7, count), np.uint32)
-    line = start = 0
-    for stop in range(len(codes)):
-        if codes[stop] != 10:
+    keys = np.empty((6, count), np.uint32)
+    whole = squeezed = opening = last = np.uint64(0)
+    line = length = 0
+    for code in codes:
+        if code != 10:
+            whole = whole * _ODD + code
+            squeezed = squeezed if code == last & _MASK else squeezed * _ODD + code
+            opening = whole if length < 3 else opening
+            last = last << np.uint64(16) | code & _MASK  # the last four characters
+            length += 1
             continue
-        for at in range(start, stop):
-            fresh = at == start or codes[at] != codes[at - 1]
-            parts = (
-                True,
-                fresh,
-                at < start + 1,
-                at < start + 3,
-                at >= stop - 2,
-                at >= stop - 3,
-                at >= stop - 4,
-            )
-            for part in range(7):
-                if parts[part]:
-                    keys[part, line] = mix(keys[part, line], codes[at])
-        line, start = line + 1, stop + 1
+        parts = (whole, squeezed, opening, last << _HALF, last << np.uint64(16), last)
+        for part in range(6):
+            keys[part, line] = _scramble(parts[part] + _ODD)
+        whole = squeezed = opening = last = np.uint64(0)
+        line, length = line + 1, 0
     return keys
 
 
 def slots_for(keys: Keys, capacity: int = 0) -> Keys:
     """An open-addressed table that gives each key its position, counted from 1."""
-    slots = np.zeros((1 << (2 * max(len(keys), capacity, 1)).bit_length(), 2), np.uint32)
+    slots = np.zeros((1 << (3 * max(len(keys), capacity, 1)).bit_length(), 2), np.uint32)
     _fill(slots, keys)
     return slots
 
@@ -81,11 +83,3 @@ def _fill(slots: Keys, keys: Keys) -> None:
     for position in range(len(keys)):
         at = slot(slots, keys[position])
         slots[at, 0], slots[at, 1] = keys[position], position + 1
-
-
-@njit(cache=True)
-def positions(slots: Keys, keys: Keys) -> Keys:
-    found = np.empty(len(keys), np.uint32)
-    for n in range(len(keys)):
-        found[n] = slots[slot(slots, keys[n]), 1]
-    return found

@@ -45,8 +45,8 @@ class _Label(NamedTuple):
 
 
 def scheme(kind: Kind, types: int, order: int, longest: int) -> Scheme:
-    places = PLACES if kind == "hmm-vp4" else [None]
-    labels = [_Label(0), *(_Label(t, place) for t in range(1, types + 1) for place in places)]
+    own_places = PLACES if kind == "hmm-vp4" else [None]
+    labels = [_Label(0), *(_Label(t, place) for t in range(1, types + 1) for place in own_places)]
     steps = list(product(range(len(labels)), PLACES))
     columns = np.full((len(steps), 6), -1, np.int32)
     agrees = np.zeros((4 * (types + 2), len(steps)), np.bool_)
@@ -75,6 +75,15 @@ def scheme(kind: Kind, types: int, order: int, longest: int) -> Scheme:
         np.array([labels[label].type for label, _ in steps], np.int32),
         opens,
     )
+
+
+def places(length: int) -> list[int]:
+    return [BEGIN, *[CONTINUE] * (length - 2), END] if length > 1 else [UNIQUE]
+
+
+def width(scheme: Scheme) -> int:
+    """The number of columns of weights, rounded up to a multiple of 4."""
+    return int(scheme.columns.max()) // 4 * 4 + 4
 
 
 def _segment_columns(type_: int, place: int, types: int) -> list[int]:

@@ -6,7 +6,7 @@ import numpy as np
 from numba import njit
 
 from .hashing import Keys, slot
-from .scheme import Ints, Scheme
+from .scheme import BEGIN, CONTINUE, END, UNIQUE, Ints, Scheme
 from .viterbi import Scores, viterbi
 
 
@@ -25,16 +25,26 @@ class Features(NamedTuple):
     segment of that length that starts at the token or, at length 0, the token."""
 
 
+class Lesson(NamedTuple):
+    features: Features
+    known: Ints
+    """By token, a row of `Scheme.agrees`."""
+    sentences: Ints
+    """Those of which something is known."""
+
+
 class Weights(NamedTuple):
     slots: Keys
     """The row of each key."""
     rows: Scores
-    """Row 0 is empty. Each state's transitions follow, then the features."""
+    """Row 0 is empty. Each state's transitions follow, then the features. The width is a multiple of 4."""
 
 
 class View(NamedTuple):
     """The features that one visit to a sentence sees. Training hides some."""
 
+    reach: float
+    """See `Templates.reach`."""
     marked: bool = True
     dropout: int = 0
     """The share of keys dropped, in 2**32nds."""
@@ -42,41 +52,40 @@ class View(NamedTuple):
 
 
 @njit(cache=True)
-def visible(key: int, view: View) -> bool:
-    return key != 0 and (key * view.salt) & 0xFFFFFFFF >= view.dropout
+def _visible(key: np.uint32, view: View) -> np.uint64:
+    return np.uint64((key * view.salt) & 0xFFFFFFFF > view.dropout)  # never for the key 0
 
 
-@njit(cache=True, fastmath={"reassoc"})
+@njit(cache=True, error_model="numpy")
 def score(
     scheme: Scheme, weights: Weights, features: Features, sentence: int, view: View
 ) -> tuple[Scores, Scores, Scores]:
     """The scores of steps, segments and transitions, as `viterbi` takes them."""
-    bounds, tokens, openings, closings, mark_bounds, marks = features
     slots, rows = weights
     columns, label_columns = scheme.columns, scheme.label_columns
-    first, stop = bounds[sentence], bounds[sentence + 1]
+    first, stop = features.bounds[sentence], features.bounds[sentence + 1]
     labels, width = len(label_columns), rows.shape[1]
     steps = np.empty((stop - first, 4 * labels), np.float32)
     segments = np.zeros((stop - first, scheme.longest, labels), np.float32)
     sums = np.empty(width, np.float32)
-    keys = np.empty(tokens.shape[1] + openings.shape[1] + mark_bounds[stop] - mark_bounds[first], np.uint32)
-    for token in range(first, stop):
-        for length in range(min(scheme.longest, stop - token) + 1 if openings.shape[1] else 1):
-            count = gather(features, token, length, view, keys)
-            needed = min(labels + 1, width) if length else width
-            for column in range(needed):
-                sums[column] = 0
-            for n in range(count):
-                row = slots[slot(slots, keys[n]), 1]
-                if row:
-                    for column in range(needed):
-                        sums[column] += rows[row, column]
-            if length:
+    keys = np.empty(most_keys(features, sentence), np.uint32)
+    gains = np.full((stop - first, 4), -np.inf, np.float32)  # by place, the best label's lead over "other"
+    for token in range(stop - first):
+        _add_rows(slots, rows, keys, gather(features, first + token, 0, view, keys), sums, width)
+        for step in range(4 * labels):
+            steps[token, step] = _total(sums, columns, step)
+            if step >= 4:
+                gains[token, step % 4] = max(gains[token, step % 4], steps[token, step] - steps[token, 0])
+    for token in range(stop - first if features.openings.shape[1] else 0):
+        gain, so_far = gains[token, UNIQUE], gains[token, BEGIN]
+        for extra in range(min(scheme.longest, stop - first - token)):
+            if extra:
+                gain, so_far = so_far + gains[token + extra, END], so_far + gains[token + extra, CONTINUE]
+            if gain > -view.reach:
+                count = gather(features, first + token, extra + 1, view, keys)
+                _add_rows(slots, rows, keys, count, sums, min(labels + 1, width))
                 for label in range(1, labels):
-                    segments[token - first, length - 1, label] = _total(sums, label_columns, label)
-            else:
-                for step in range(4 * labels):
-                    steps[token - first, step] = _total(sums, columns, step)
+                    segments[token, extra, label] = _total(sums, label_columns, label)
     transitions = np.empty(scheme.follows.shape, np.float32)
     for state in range(len(transitions)):
         for label in range(labels):
@@ -86,24 +95,53 @@ def score(
 
 @njit(cache=True, inline="always")
 def gather(features: Features, token: int, length: int, view: View, keys: Keys) -> int:
-    """Fill `keys` for the segment that starts at a token or, at length 0, the token. Returns their number."""
-    count = 0
-    if length:
-        for n in range(features.openings.shape[1]):
-            keys[count] = features.openings[token, n] + features.closings[token + length - 1, n]
-            count += visible(keys[count], view)
-    else:
-        for n in range(features.tokens.shape[1]):
-            keys[count] = features.tokens[token, n]
-            count += visible(keys[count], view)
-    if view.marked:
-        for mark in range(features.mark_bounds[token], features.mark_bounds[token + 1]):
-            keys[count] = features.marks[mark, 1]
-            count += features.marks[mark, 0] == length and visible(keys[count], view)
-    return count
+    """Fill `keys` for a segment from its first token or, at length 0, for the token. Returns how many."""
+    _, tokens, openings, closings, mark_bounds, marks = features
+    first, last, count = np.uint64(token), np.uint64(token + length - 1), np.uint64(0)
+    for n in range(np.uint64(openings.shape[1] if length else 0)):
+        keys[count] = key = np.uint32(openings[first, n] + closings[last, n])
+        count += _visible(key, view)
+    for n in range(np.uint64(0 if length else tokens.shape[1])):
+        keys[count] = key = tokens[first, n]
+        count += _visible(key, view)
+    for mark in range(mark_bounds[token], mark_bounds[token + view.marked]):
+        if marks[mark, 0] == length:
+            keys[count] = key = marks[mark, 1]
+            count += _visible(key, view)
+    return np.int64(count)  # type: ignore[return-value]
 
 
 @njit(cache=True)
+def most_keys(features: Features, sentence: int) -> int:
+    """No path through the sentence has more features."""
+    first, stop = features.bounds[sentence], features.bounds[sentence + 1]
+    marks = features.mark_bounds[stop] - features.mark_bounds[first]
+    most: int = (stop - first) * (features.tokens.shape[1] + features.openings.shape[1]) + marks
+    return most
+
+
+@njit(cache=True, inline="always")
+def _add_rows(slots: Keys, rows: Scores, keys: Keys, count: int, sums: Scores, width: int) -> None:
+    """Sum the first `width` columns of some keys' rows. It overwrites the keys."""
+    mask, one = np.uint64(len(slots) - 1), np.uint64(1)
+    for n in range(count):  # most keys are settled without a branch, so that their cache misses overlap
+        key = keys[n]
+        here, after = key & mask, (key + one) & mask
+        row = slots[here, 1] * (slots[here, 0] == key) | slots[after, 1] * (slots[after, 0] == key)
+        if (row == 0) & (slots[here, 0] != 0) & (slots[after, 0] != 0):
+            row = slots[slot(slots, key), 1]
+        keys[n] = row
+    for quarter in range((width + 3) // 4):
+        i = np.uint64(4 * quarter)
+        j, k, m = i + one, i + one + one, i + one + one + one
+        a = b = c = d = np.float32(0)
+        for n in range(count):
+            row = keys[n]
+            a, b, c, d = a + rows[row, i], b + rows[row, j], c + rows[row, k], d + rows[row, m]
+        sums[i], sums[j], sums[k], sums[m] = a, b, c, d
+
+
+@njit(cache=True, inline="always")
 def _total(sums: Scores, columns: Ints, row: int) -> np.float32:
     total = np.float32(0 if columns[row, 0] >= 0 else -np.inf)
     for n in range(columns.shape[1]):

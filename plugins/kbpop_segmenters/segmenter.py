@@ -1,7 +1,7 @@
-"""A perceptron's model: training it, tagging with it, and its files."""
+"""A trained model: its features, tagging with it, and its files."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,17 +9,24 @@ import numpy as np
 
 from kbpop.plugin import Analysis, Example, Mention
 
-from .answers import answers, mentions_on
+from .answers import answers, mentions_on, unlisted
+from .context import Context
 from .dictionaries import Dictionaries
 from .features import Templates, segment_keys, token_keys
-from .hashing import slots_for
-from .marks import binary_marks, grouped
-from .perceptron import Perceptron, Rule
-from .scheme import UNKNOWN, Kind, scheme
-from .scoring import Features, View, Weights, tag
-from .text import Text
+from .hashing import Keys, slots_for
+from .marks import marks
+from .scheme import UNKNOWN, Ints, Kind, Scheme, scheme
+from .scoring import Features, Lesson, View, Weights, tag
+from .viterbi import Scores
 
-_BATCH_TOKENS = 20_000
+Learner = Callable[[Scheme, Sequence[Lesson]], tuple[Keys, Scores]]
+"""From lessons, the last of which counts most, to `Weights.rows` and their keys. Only features have keys."""
+
+_BATCH_TOKENS = 10_000
+_DISGUISED = 0.25
+_MOST_FEATURES = 250_000
+_LEVELS = 40
+"""A weight is kept as a signed level, which goes with its square root."""
 
 
 @dataclass
@@ -30,8 +37,8 @@ class Design:
     types: list[str]
     order: int
     longest: int
+    lower_case: bool
     templates: Templates
-    dictionary: str
 
 
 class Segmenter:
@@ -39,76 +46,84 @@ class Segmenter:
         self.design = design
         self._scheme = scheme(design.kind, len(design.types), design.order, design.longest)
 
-    def features(self, text: Text, dictionaries: Dictionaries, hide: float = 0) -> Features:
-        templates, segments = self.design.templates, self.design.kind == "smm"
-        marks = []
-        if self.design.dictionary != "none":
-            marks += binary_marks(text, dictionaries, segments, hide)
-        return Features(
-            text.bounds,
-            token_keys(text, templates.tokens, text.attribute),
-            *segment_keys(text, templates.segments if segments else (), text.attribute),
-            *grouped(marks, text.size),
+    def fit(self, stages: Sequence[Sequence[Example]], dictionaries: Dictionaries, learn: Learner) -> None:
+        keys, rows = learn(self._scheme, [self._lesson(stage, dictionaries) for stage in stages])
+        # Only the strongest features are kept, and the transitions, which have no key.
+        strengths = np.where(keys == 0, np.inf, np.abs(rows).sum(1))
+        kept = np.sort(
+            np.argsort(-strengths, kind="stable")[: min(_MOST_FEATURES, np.count_nonzero(strengths))]
         )
-
-    def fit(
-        self, examples: Sequence[Example], dictionaries: Dictionaries, rule: Rule, epochs: int, hide: float
-    ) -> None:
-        perceptron = Perceptron(self._scheme, rule)
-        longest = self.design.longest if self.design.kind == "smm" else 1 << 30
-        for distant in (True, False):
-            stage = [e for e in examples if e.distant == distant and len(e.analysis.tokens)]
-            if stage:
-                features = _joined(
-                    [self.features(t, dictionaries, hide) for t in texts([e.analysis for e in stage])]
-                )
-                known = np.concatenate([answers(e, self.design.types, longest) for e in stage])
-                sentences = np.flatnonzero(np.add.reduceat(known != UNKNOWN, features.bounds[:-1]))
-                perceptron.learn(features, known, sentences, epochs)
-        self._keys, rows = perceptron.weights()
-        self._weights = Weights(slots_for(self._keys[1:]), rows)
+        kept = kept[np.argsort(keys[kept], kind="stable")]  # the order of learning would give sentences away
+        largest = np.abs(rows).max(initial=1e-9)
+        levels = np.sign(rows[kept]) * np.round(_LEVELS * np.sqrt(np.abs(rows[kept]) / largest))
+        self._use(np.diff(keys[kept], prepend=np.uint32(0)), levels.astype(np.int8), largest / _LEVELS**2)
 
     def tag(self, batch: Sequence[Analysis], dictionaries: Dictionaries) -> list[list[Mention]]:
         mentions = []
-        for text in texts(batch):
-            path = tag(self._scheme, self._weights, self.features(text, dictionaries), View())
+        view = View(self.design.templates.reach)
+        for text in texts(batch, self.design.lower_case):
+            path = tag(self._scheme, self._weights, self._features(text, dictionaries), view)
             mentions += mentions_on(path, self._scheme, text, self.design.types)
         return mentions
 
     def save(self, folder: Path) -> None:
         (folder / "design.json").write_text(json.dumps(vars(self.design)))
-        np.savez_compressed(
-            folder / "weights.npz", keys=self._keys, rows=self._weights.rows.astype(np.float16)
-        )
+        np.savez_compressed(folder / "weights.npz", allow_pickle=False, **self._stored)
 
     @classmethod
     def load(cls, folder: Path) -> "Segmenter":
         design = json.loads((folder / "design.json").read_text())
         self = cls(Design(**design | {"templates": Templates(*design["templates"])}))
-        with np.load(folder / "weights.npz") as arrays:
-            self._keys = arrays["keys"]
-            self._weights = Weights(slots_for(self._keys[1:]), arrays["rows"].astype(np.float32))
+        with np.load(folder / "weights.npz") as weights:
+            self._use(**weights)
         return self
 
+    def _use(self, gaps: Keys, levels: Ints, unit: float) -> None:
+        self._stored = {"gaps": gaps, "levels": levels, "unit": np.float32(unit)}
+        rows = np.abs(levels) * np.float32(unit) * levels
+        self._weights = Weights(slots_for(np.cumsum(gaps, dtype=np.uint32)[1:]), rows)
 
-def texts(analyses: Sequence[Analysis]) -> Iterator[Text]:
+    def _features(self, text: Context, dictionaries: Dictionaries) -> Features:
+        templates = self.design.templates
+        return Features(
+            text.bounds,
+            token_keys(text, templates.tokens),
+            *segment_keys(text, templates.segments),
+            *marks(text, dictionaries, templates, self.design.longest),
+        )
+
+    def _lesson(self, examples: Sequence[Example], dictionaries: Dictionaries) -> Lesson:
+        design, distant = self.design, examples[0].distant
+        analyses = [example.analysis for example in examples]
+        parts = []
+        for text in texts(analyses, design.lower_case):
+            if distant:  # the KB's names are all that is marked, and must not just be learnt by heart
+                text.disguise(_DISGUISED)
+            parts.append(self._features(text, dictionaries))
+        features = _joined(parts)
+        longest = design.longest if design.kind == "smm" else len(features.tokens)
+        known = np.concatenate([answers(example, design.types, longest) for example in examples])
+        if distant and design.lower_case:
+            known[unlisted(texts(analyses, True), known)] = UNKNOWN
+        return Lesson(
+            features, known, np.flatnonzero(np.add.reduceat(known != UNKNOWN, features.bounds[:-1]))
+        )
+
+
+def texts(analyses: Sequence[Analysis], lower_case: bool) -> Iterator[Context]:
     """In batches that stay near the processor."""
     first = size = 0
     for stop, analysis in enumerate(analyses, 1):
         size += len(analysis.tokens)
         if size >= _BATCH_TOKENS or stop == len(analyses):
-            yield Text(analyses[first:stop])
+            yield Context(analyses[first:stop], lower_case)
             first, size = stop, 0
 
 
 def _joined(parts: Sequence[Features]) -> Features:
-    def bounds(each: Sequence[np.ndarray]) -> np.ndarray:
+    def bounds(each: Sequence[Ints]) -> Ints:
         return np.cumsum(np.concatenate([[0], *map(np.diff, each)]), dtype=np.int32)
 
-    sentences, tokens, openings, closings, mark_bounds, marks = zip(*parts, strict=True)
-    return Features(
-        bounds(sentences),
-        *map(np.concatenate, (tokens, openings, closings)),
-        bounds(mark_bounds),
-        np.concatenate(marks),
-    )
+    sentences, tokens, openings, closings, mark_bounds, rows = zip(*parts, strict=True)
+    keys = map(np.concatenate, (tokens, openings, closings))
+    return Features(bounds(sentences), *keys, bounds(mark_bounds), np.concatenate(rows))

@@ -22,14 +22,17 @@ EDGE, NOWHERE = -2, -1
 
 Mask = NDArray[np.bool_]
 
-_NOUNS = ("NN", "NNS")
-_NAME_TAGS = (*_NOUNS, "NNP", "NNPS", "JJ", "FW")
+NOUNS = ("NN", "NNS")
+_NAME_TAGS = (*NOUNS, "NNP", "NNPS", "JJ", "FW")
+_SMALL_TAGS = ("IN", "DT", "CC", "TO", "POS", "HYPH", "FW", "NNP", "PRP$")
 _JOINERS = ("of", "de", "-", "&", "for", "van", "von", "der", "la", "du", "di", "da", "del", "'s", "the")
 
 
 class Text:
-    def __init__(self, batch: Sequence[Analysis]) -> None:
+    def __init__(self, batch: Sequence[Analysis], lower_case: bool = False) -> None:
         self.batch = batch
+        self.lower_case = lower_case
+        """Whether common nouns may be names."""
         self.words = list(chain.from_iterable(a.tokens.words for a in batch))
         self.size = len(self.words)
         self.firsts = np.cumsum([0, *(len(a.tokens) for a in batch)])
@@ -43,6 +46,7 @@ class Text:
         self.bounds = np.array([*starts, self.size], np.int32)
         self.sentence = np.repeat(np.arange(len(self.bounds) - 1), np.diff(self.bounds))
         self.here = self._pointer(np.arange(self.size))
+        self._shifted: dict[int, Ints] = {}
 
     def mentions(self, found: Iterable[tuple[int, int, str]]) -> list[list[Mention]]:
         """Each document's mentions, from first tokens, last tokens and types."""
@@ -55,6 +59,15 @@ class Text:
                 Mention(tokens.starts[first - firsts[n]], tokens.ends[last - firsts[n]], type_)
             )
         return mentions
+
+    @property
+    def stretches(self) -> Iterable[tuple[int, int]]:
+        """The first token and the stop of each stretch that is worth looking up in the KB."""
+        wanted = np.flatnonzero(self.capital | self.initial("9") | self.initial("a") | self.in_run)
+        others = np.cumsum(~self.among("tag", *_SMALL_TAGS))
+        apart = (others[wanted[1:] - 1] > others[wanted[:-1]]) | (np.diff(self.sentence[wanted]) != 0)
+        firsts, lasts = np.append(wanted[:1], wanted[1:][apart]), np.append(wanted[:-1][apart], wanted[-1:])
+        return zip(firsts.tolist(), (lasts + 1).tolist(), strict=True)
 
     # Attributes
 
@@ -75,47 +88,26 @@ class Text:
         return self.keys(hash_lines(code_points(self._lines.lower()), self.size))
 
     @cached_property
+    def _cased_lines(self) -> Keys:
+        return _case_table().take(code_points(self._lines), mode="clip")
+
+    @cached_property
     def _letter_cases(self) -> Keys:
-        codes = code_points(self._lines)
-        table = _case_table()
-        return self.keys(hash_lines(table[np.minimum(codes, len(table) - 1)], self.size))
+        return self.keys(hash_lines(self._cased_lines, self.size))
+
+    @cached_property
+    def case(self) -> Keys:
+        """That of the first character."""
+        starts = np.flatnonzero(np.append(True, self._cased_lines == ord("\n")))[:-1]
+        return self.keys(self._cased_lines[starts])
 
     @cached_property
     def tag(self) -> Keys:
         return self.keys(hashed(list(chain.from_iterable(a.tokens.tags for a in self.batch))))
 
     @cached_property
-    def dep(self) -> Keys:
-        return self.keys(hashed(list(chain.from_iterable(a.tokens.deps for a in self.batch))))
-
-    @cached_property
     def bias(self) -> Keys:
         return self.keys(np.ones(self.size))
-
-    @cached_property
-    def extent(self) -> Keys:
-        """How many tokens of its run stand before a token, and how many after."""
-        before, after = self.here - self.start, self.end - self.here
-        return self.keys(
-            np.where(self.in_run, 2 + 4 * np.minimum(before, 3) + np.minimum(after, 3), 0)[:EDGE]
-        )
-
-    @cached_property
-    def phrase(self) -> Keys:
-        """The words of a token's run."""
-        sums = np.cumsum(self.attribute("word"), dtype=np.uint32)
-        return np.where(
-            self.in_run, sums[self.end] - sums[self.start] + self.attribute("word")[self.start], 0
-        )
-
-    @cached_property
-    def usage(self) -> Keys:
-        """Whether the document has the word in lower case, capitalised within a sentence, and as a whole run."""
-        word = self._word_numbers
-        inside = self.capital & (self.shifted(-1) >= 0)
-        uses = (self.initial("x"), inside, self.in_run & (self.start == self.end))
-        others = (np.bincount(word, use[:EDGE])[word] > use[:EDGE] for use in uses)
-        return self.keys(2 + sum(other << bit for bit, other in enumerate(others)))
 
     def keys(self, values: NDArray[np.generic]) -> Keys:
         """An attribute, or rows of them, from a value for each token."""
@@ -131,50 +123,43 @@ class Text:
         return found
 
     def initial(self, case: str) -> Mask:
-        return self.among("case", case)
+        found: Mask = self.case == ord(case)
+        return found
 
     @cached_property
     def capital(self) -> Mask:
         return self.initial("X")
 
     @cached_property
+    def proper(self) -> Mask:
+        """Capitalised, and not just because it opens a sentence."""
+        proper: Mask = self.capital & ((self.shifted(-1) >= 0) | self.among("tag", *_NAME_TAGS))
+        return proper
+
+    @cached_property
     def in_run(self) -> Mask:
         """Runs are capitalised words and the small words between them: a first guess at the names."""
         before, after = self.shifted(-1), self.shifted(1)
-        named = self.capital & ((before >= 0) | self.among("tag", *_NAME_TAGS))
+        named = self.proper | self.among("tag", *_NAME_TAGS) if self.lower_case else self.proper
         joiner = self.among("word", *_JOINERS)
         joins = joiner & ~self.among("word", "the", "'s") & named[before]
+        joins &= self.capital[before]
         joins &= named[after] | (joiner[after] & named[after[after]])
         runs: Mask = named | joins | (joins[before] & ~named)
         return runs
 
-    @cached_property
-    def _common_noun(self) -> Mask:
-        return self.among("tag", *_NOUNS) & ~self.capital
-
     # Pointers
 
     def pointer(self, name: str) -> Ints:
-        if name[-1].isdigit():
-            return self.shifted(int(name))
-        pointer: Ints = getattr(self, name)
+        pointer: Ints = self.shifted(int(name)) if name[-1].isdigit() else getattr(self, name)
         return pointer
 
     def shifted(self, offset: int) -> Ints:
-        to = self.here[:EDGE] + offset
-        within = (to >= self.bounds[self.sentence]) & (to < self.bounds[self.sentence + 1])
-        return self._pointer(np.where(within, to, EDGE))
-
-    @cached_property
-    def head(self) -> Ints:
-        heads = np.fromiter(chain.from_iterable(a.tokens.heads for a in self.batch), np.int32, self.size)
-        heads += self.firsts[self.document]
-        return self._pointer(np.where(heads == self.here[:EDGE], EDGE, heads))
-
-    @cached_property
-    def named(self) -> Ints:
-        """The token itself, if it is in a run."""
-        return np.where(self.in_run, self.here, NOWHERE)
+        if offset not in self._shifted:
+            to = self.here[:EDGE] + offset
+            within = (to >= self.bounds[self.sentence]) & (to < self.bounds[self.sentence + 1])
+            self._shifted[offset] = self._pointer(np.where(within, to, EDGE))
+        return self._shifted[offset]
 
     @cached_property
     def start(self) -> Ints:
@@ -186,75 +171,8 @@ class Text:
     def end(self) -> Ints:
         return self._last_in_run(self.in_run)
 
-    @cached_property
-    def top(self) -> Ints:
-        """The token through which the run hangs in the sentence or, in a list, the list's first item."""
-        top = self._last_in_run(self.in_run & (self.start[self.head] != self.start))
-        up = np.where(self.among("dep", "conj"), self.head, self.here)
-        for _ in range(3):
-            up = up[up]
-        return up[top]
-
-    @cached_property
-    def kind(self) -> Ints:
-        """The noun that says what a run is: "X is a film", "the film X", "X, a film"."""
-        subject, predicate = self.among("dep", "nsubj", "nsubjpass"), self.among("dep", "attr")
-        apposed, noun = self.among("dep", "appos"), self._common_noun
-        kind = self._child(noun & self.among("dep", "compound", "nmod"))
-        for applies, candidate in (
-            (predicate, self._child(subject)[self.head]),
-            (noun | ~noun, self._child(apposed)),
-            (apposed, self.head),
-            (subject, self._child(predicate)[self.head]),
-        ):
-            kind = np.where(applies & noun[candidate], candidate, kind)
-        return kind[self.top]
-
-    @cached_property
-    def pronoun(self) -> Ints:
-        """For a run that is a subject, the first personal pronoun in this sentence's rest or the next."""
-        pronouns = np.append(
-            np.flatnonzero(self.among("word", "he", "she", "his", "her", "it", "its", "they")), NOWHERE
-        )
-        following = pronouns[np.searchsorted(pronouns[:-1], self.here[:EDGE])]
-        near = (self.sentence[following] <= self.sentence + 1) & (self.document[following] == self.document)
-        subject = self.among("dep", "nsubj", "nsubjpass")[self.top[:EDGE]]
-        return self._pointer(np.where(near & subject, following, NOWHERE))
-
-    @cached_property
-    def first(self) -> Ints:
-        """The word's first use in a run. For an acronym, the run that it follows in brackets, if any."""
-        first = np.full(self.size, NOWHERE, np.int32)
-        backwards = np.flatnonzero(self.in_run)[::-1]
-        first[self._word_numbers[backwards]] = backwards
-        bracketed = self.among("word", "(")[self.shifted(-1)] & self.among("pattern", "X")
-        spelt_out = self.named[self.shifted(-2)]
-        meant = np.where(bracketed & (spelt_out >= 0), spelt_out, self.here)
-        return np.where(self.in_run, meant[self._pointer(first[self._word_numbers])], NOWHERE)
-
-    @cached_property
-    def next(self) -> Ints:
-        """The word's next use in a run, going round to the first."""
-        tokens = np.flatnonzero(self.in_run)
-        tokens = tokens[np.argsort(self._word_numbers[tokens], kind="stable")]
-        same = self._word_numbers[tokens[1:]] == self._word_numbers[tokens[:-1]]
-        following = np.where(self.first == self.here, NOWHERE, self.first)
-        following[tokens[:-1][same]] = tokens[1:][same]
-        return following
-
-    @cached_property
-    def _word_numbers(self) -> NDArray[np.intp]:
-        """The same for the same word in the same document."""
-        return np.unique(self.document << 32 | self.attribute("word")[:EDGE], return_inverse=True)[1]
-
     def _pointer(self, targets: NDArray[np.integer]) -> Ints:
         return np.concatenate([targets, (NOWHERE, NOWHERE)], dtype=np.int32)
-
-    def _child(self, wanted: Mask) -> Ints:
-        child = np.full(self.size + 2, NOWHERE, np.int32)
-        child[self.head[wanted]] = self.here[wanted]
-        child[EDGE:] = NOWHERE
-        return child
 
     def _last_in_run(self, wanted: Mask) -> Ints:
         last = np.full(self.size + 2, NOWHERE, np.int32)
@@ -270,7 +188,6 @@ _SPELLINGS = {
     "suffix4": ("_lower", hashing.SUFFIX4),
     "cases": ("_letter_cases", hashing.WHOLE),
     "pattern": ("_letter_cases", hashing.SQUEEZED),
-    "case": ("_letter_cases", hashing.PREFIX1),
 }
 
 

@@ -9,7 +9,7 @@ from .scheme import BEGIN, CONTINUE, END, UNIQUE, Ints, Scheme
 Scores = NDArray[np.float32]
 
 
-@njit(cache=True)
+@njit(cache=True, error_model="numpy")
 def viterbi(
     scheme: Scheme, steps: Scores, segments: Scores, transitions: Scores, k: int
 ) -> tuple[Ints, Scores]:

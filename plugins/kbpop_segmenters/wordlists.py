@@ -1,0 +1,61 @@
+"""The user's own lists of names."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from kbpop.plugin import KbpopError, name_key
+
+from .scheme import places
+
+_MOST_PUNCTUATION = 3
+"""Tokens with no letter or digit that may stand between two words of a name."""
+
+
+class WordList:
+    def __init__(self, entries: Mapping[str, bool]) -> None:
+        self.entries = entries
+        """By name key, whether the name starts with a capital."""
+        self.places: dict[str, set[int]] = {}
+        """Where each word stands in entries."""
+        self._prefixes: set[str] = set()
+        for words in map(str.split, entries):
+            for n, (word, place) in enumerate(zip(words, places(len(words)), strict=True), 1):
+                self.places.setdefault(word, set()).add(place)
+                self._prefixes.add(" ".join(words[:n]))
+
+    def find(self, keys: Sequence[str]) -> Iterator[tuple[int, int, bool]]:
+        """The first token, stop and capital of each entry among tokens with these name keys."""
+        for first, key in enumerate(keys):
+            last = first
+            while key in self._prefixes:
+                if key in self.entries:
+                    yield first, last + 1, self.entries[key]
+                following = range(last + 1, min(last + 2 + _MOST_PUNCTUATION, len(keys)))
+                last = next((n for n in following if keys[n]), 0)
+                key = f"{key} {keys[last]}" if last else ""
+
+
+def read_word_lists(settings: Iterable[str]) -> dict[str, WordList]:
+    """By type, from `TYPE=FILE` items."""
+    entries: dict[str, dict[str, bool]] = {}
+    for setting in settings:
+        type_, _, file = (part.strip() for part in str(setting).partition("="))
+        if not (type_ and file):
+            raise KbpopError(f"a word list is given as TYPE=FILE, not '{setting}'.")
+        own = entries.setdefault(type_, {})
+        for name in _names(Path(file).expanduser()):
+            own[name_key(name)] = own.get(name_key(name), True) and name[0].isupper()
+    return {type_: WordList(own) for type_, own in entries.items()}
+
+
+def _names(path: Path) -> list[str]:
+    from charset_normalizer import from_path
+
+    try:
+        text = str(from_path(path, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best() or "")
+    except OSError as error:
+        raise KbpopError(f"{path}: cannot read this word list: {error.strerror}.") from error
+    names = [line.strip(" \t\"'") for line in text.splitlines() if name_key(line)]
+    if not names or "\0" in text:
+        raise KbpopError(f"{path}: no names here. A word list is a text file with one name on each line.")
+    return names
