@@ -33,7 +33,9 @@ class Batch(NamedTuple):
         return self.of(compress(self.triples, wanted), self.implied)
 
     def ntriples(self) -> bytes:
-        return (" .\n".join(map(" ".join, self.triples)) + " .\n").encode() if self.subjects else b""
+        parts = ["", " ", "", " ", "", " .\n"] * len(self.subjects)
+        parts[::6], parts[2::6], parts[4::6] = self.subjects, self.predicates, self.objects
+        return "".join(parts).encode()
 
 
 class Rejected(NamedTuple):

@@ -16,7 +16,7 @@ from .arrays import NAME, PREFIX
 from .declarations import TYPING, is_fact, vocabulary_ids
 from .entity_types import entity_types
 from .index import FORMAT, LONGEST_NAME, MANIFEST
-from .names import ALIAS, PAGE, REDIRECT, identifier_name, page_title, without_qualifier
+from .names import ALIAS, PAGE, REDIRECT, identifier_name, page_title, short_name, without_qualifier
 from .ontology import to_json, with_plugins
 from .terms import YAGO, local_name
 from .triples import Ids, Triples, distinct
@@ -40,7 +40,8 @@ def write_index(triples: Triples, ontology: Ontology, folder: Path, **notes: Any
     _write(folder / "entities.types", types, "<u4")
     _write(folder / "entities.prominence", prominence[entities], "<u4")
     _write_names(folder, iris, spelt, [type_names[n] for n in types.tolist()], triples, numbers.tolist())
-    _write_neighbours(folder, *(numbers[end] for end in triples.links(*facts)), len(entities))
+    subjects, objects = triples.links(*facts)
+    _write_neighbours(folder, numbers[subjects], numbers[objects], len(entities))
     version = hashlib.sha256((triples.digest + json.dumps(described)).encode()).hexdigest()[:32]
     manifest = {"format": FORMAT, "version": version, "types": type_names, "ontology": described}
     (folder / MANIFEST).write_text(json.dumps(manifest | notes))
@@ -67,8 +68,8 @@ def _write_names(
 
     def add(name: str, entity: int) -> None:
         names.add((name_key(name), entity))
-        if ", " in name and types[entity] in ("LOC", UNTYPED):
-            names.add((name_key(without_qualifier(name.partition(", ")[0])), entity))
+        if short := short_name(name, types[entity]):
+            names.add((name_key(short), entity))
 
     for entity, rank, text in given:
         if entity < 0:
@@ -86,13 +87,16 @@ def _write_names(
 
     _write_strings(folder / "labels", labels)
     usable = sorted(row for row in names if row[0] and row[0].count(" ") < LONGEST_NAME)
-    for stem, rows in (("names", usable), ("pages", sorted(pages))):
-        _write_table(folder / stem, [key for key, _ in rows])
-        _write(folder / f"{stem}.entities", [entity for _, entity in rows], "<u4")
-    _write_marks(folder / "names.marks", [key for key, _ in usable])
+    write_name_table(folder, [key for key, _ in usable], [entity for _, entity in usable])
+    titles = sorted(pages)
+    _write_table(folder / "pages", [title for title, _ in titles])
+    _write(folder / "pages.entities", [entity for _, entity in titles], "<u4")
 
 
-def _write_marks(path: Path, keys: list[str]) -> None:
+def write_name_table(folder: Path, keys: list[str], entities: ArrayLike) -> None:
+    """A row for each name of each entity. Rows with one key lie together."""
+    _write_table(folder / "names", keys)
+    _write(folder / "names.entities", entities, "<u4")
     prefixes = set[str]()
     for key in keys:
         while (key := key.rpartition(" ")[0]) and key not in prefixes:
@@ -100,7 +104,7 @@ def _write_marks(path: Path, keys: list[str]) -> None:
     marks = np.zeros(1 << min((8 * (len(keys) + len(prefixes))).bit_length(), 32), np.uint8)
     for mark, runs in ((NAME, keys), (PREFIX, list(prefixes))):
         marks[_hashes(runs) & (len(marks) - 1)] |= mark
-    _write(path, marks, "u1")
+    _write(folder / "names.marks", marks, "u1")
 
 
 def _write_neighbours(folder: Path, subjects: Ids, objects: Ids, count: int) -> None:

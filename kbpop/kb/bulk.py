@@ -6,7 +6,7 @@ from typing import Self
 
 import pyoxigraph as ox
 
-_SEGMENT = 200 << 20
+_SEGMENT, _LARGEST_SEGMENT = 24 << 20, 200 << 20
 _WITH_BLANK_NODES = 20 << 20
 
 
@@ -32,7 +32,8 @@ class BulkLoader:
         else:
             with self._segment.open("ab") as file:
                 self._size += file.write(ntriples)
-        if self._size > _SEGMENT or len(self._blank) > _WITH_BLANK_NODES:
+        is_idle = not self._running or self._running.done()
+        if self._size > (_SEGMENT if is_idle else _LARGEST_SEGMENT) or len(self._blank) > _WITH_BLANK_NODES:
             self.start()
 
     def start(self) -> None:

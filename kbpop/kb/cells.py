@@ -40,9 +40,11 @@ _DATE_FORMS = {
 
 class Cells:
     """Plain predicates and classes are matched to the ontology's by name or label, in any spelling. A plain
-    name is one entity in any letter case, and gets a label."""
+    name is one entity in any letter case: one of `entities`, else a new one, which gets a label."""
 
-    def __init__(self, ontology: Ontology, declared: Graph, prefixes: Mapping[str, str]) -> None:
+    def __init__(
+        self, ontology: Ontology, declared: Graph, prefixes: Mapping[str, str], entities: Mapping[str, str]
+    ) -> None:
         self.decimal_comma = False
         self._relations = ontology.relations
         self._prefixes = {**_PREFIXES, **prefixes}
@@ -53,7 +55,7 @@ class Cells:
             self._properties.update(dict.fromkeys((_key(relation.label), _key(relation.name)), iri))
         for term in sorted(term for term in declared.subjects(unique=True) if isinstance(term, URIRef)):
             self._learn(str(term), declared)
-        self._entities: dict[str, str] = {}
+        self._entities = dict(entities)
         self._labels: list[tuple[str, str, str]] = []
 
     def triple(self, subject: str, predicate: str, object_: str) -> tuple[str, str, str]:
@@ -183,9 +185,8 @@ def _key(name: str) -> str:
 
 
 def _camel_case(cell: str) -> str:
-    first, *rest = re.findall(r"[^\W_]+", cell.rpartition(":")[2]) or [""]
-    if rest or not (first[1:].isupper() or first.isupper()):
-        first = first.lower() if rest else first[:1].lower() + first[1:]
-    elif first.isalpha():
-        first = first.lower()
+    words: list[str] = re.findall(r"[^\W_]+", cell.rpartition(":")[2])
+    first, *rest = words or [""]
+    if first.isalpha():
+        first = first.lower() if first.isupper() else first[0].lower() + first[1:]
     return first + "".join(word.capitalize() for word in rest)

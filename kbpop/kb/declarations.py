@@ -8,7 +8,7 @@ import rdflib
 from rdflib import BNode, Graph, Literal, URIRef
 
 from .names import ALIAS, gives_names
-from .terms import OWL, RDF, RDFS, SCHEMA, SH, SKOS, XSD, YAGO, node
+from .terms import KBP, OWL, RDF, RDFS, SCHEMA, SH, SKOS, XSD, YAGO, node
 from .triples import DATE, LITERAL, NUMBER, Ids, Triples, distinct, literal_id
 
 _WIKIDATA = "http://www.wikidata.org/prop/direct/"
@@ -28,6 +28,7 @@ _NO_FACTS = {
     *(SCHEMA + name for name in ("description", "image", "url")),
 }
 _YAGOS_OWN = (*_INFRASTRUCTURE, "http://yago-knowledge.org/", SCHEMA, "http://bioschemas.org/")
+_PROVENANCE = (KBP, "http://www.w3.org/ns/prov#", "http://www.w3.org/ns/oa#")
 _MOST_CLASSES = 2000
 """Of a larger taxonomy, only the classes in domains and ranges, and those above them, shape the ontology."""
 _MOST_UNDECLARED_CLASSES = 30
@@ -52,6 +53,16 @@ def vocabulary_ids(triples: Triples) -> Ids:
     return distinct(np.concatenate((described, classes, np.array(used, np.int64), *linked)))
 
 
+def labelled_entities(triples: Triples) -> dict[str, str]:
+    """The entities whose label no other has, by that label in folded case. YAGO has too many namesakes."""
+    vocabulary = set(vocabulary_ids(triples).tolist())
+    owners = defaultdict(set)
+    for subject, rank, text in triples.labels:
+        if rank < ALIAS and subject not in vocabulary and not triples.iri(subject).startswith(YAGO):
+            owners[text.casefold()].add(triples.terms[subject])
+    return {label: min(terms) for label, terms in owners.items() if len(terms) == 1 and min(terms)[0] == "<"}
+
+
 def declared_graph(triples: Triples, is_yago: bool) -> Graph:
     """The KB's RDFS, OWL and SHACL. YAGO's own schema is left out, since a bundled ontology stands for it."""
     graph = Graph()
@@ -70,11 +81,14 @@ def declared_graph(triples: Triples, is_yago: bool) -> Graph:
 
 def add_undeclared(graph: Graph, triples: Triples, is_yago: bool) -> None:
     """Declare the properties that the KB only uses, and the commonest such classes."""
-    skipped = _YAGOS_OWN if is_yago else _INFRASTRUCTURE
+    skipped = (*_PROVENANCE, *(_YAGOS_OWN if is_yago else _INFRASTRUCTURE))
+    vocabulary = vocabulary_ids(triples)
     for iri in triples.predicates:
         if not is_fact(iri) or iri.startswith(skipped) or (URIRef(iri), rdflib.RDFS.range, None) in graph:
             continue
-        objects = triples.pairs(iri)[1]
+        subjects, objects = triples.pairs(iri)
+        if not any(triples.terms[n][0] == "<" for n in np.setdiff1d(subjects, vocabulary)):
+            continue  # it only annotates, as an ontology's author or a fact's date does
         kind = np.bincount(np.where(objects < LITERAL, 3, objects & 3)).argmax()
         graph.add((URIRef(iri), rdflib.RDF.type, rdflib.RDF.Property))
         if kind != 3:

@@ -25,7 +25,7 @@ _MISFIT = 0.001
 def entity_types(
     triples: Triples, ontology: Ontology, names: list[str], entities: Ids, spelt: list[str]
 ) -> Ids:
-    """For each entity, a position in `names`, of which the first is UNTYPED. `spelt` has their identifiers."""
+    """For each entity, a position in `names`, whose first is UNTYPED. `spelt` has their identifiers."""
     class_types, below = _class_types(triples, ontology, names)
     members, classes = triples.links(*TYPING)
     votes = np.zeros((len(triples.terms), len(names)), np.float32)

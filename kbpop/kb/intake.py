@@ -91,7 +91,7 @@ class Intake:
         try:
             with source.open(self._progress.advance) as stream:
                 if isinstance(source.format, RdfFormat):
-                    reader = RdfReader(source.format, source.head, self.triples.prefixes)
+                    reader = RdfReader(source.format, f"{source.size} {source.head}", self.triples.prefixes)
                     yield from reader.read(stream, annotations=source.suffix == ".ntx")
                 elif source.format in (YAGO_TSV, YAGO_TURTLE):
                     yield from read_yago(stream, turtle=source.format == YAGO_TURTLE)

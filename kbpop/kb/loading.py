@@ -17,7 +17,7 @@ from .building import write_index
 from .bulk import BulkLoader
 from .cells import Cells
 from .choice import OWN, declares_relations, store_ontology, yago_edition
-from .declarations import declared_graph
+from .declarations import declared_graph, labelled_entities
 from .download import is_url
 from .index import NameIndex
 from .intake import Account, Intake
@@ -67,7 +67,7 @@ def load(
         raise KbpopError(f"{ontology}: no such file, and the bundled ontologies are {', '.join(BUNDLED)}.")
     with ExitStack() as stack:
         schemas, files = (find_sources(locations, stack, progress) for locations in (own, paths))
-        if not (schemas or files or endpoint or edition):
+        if not (files or endpoint or (ontology and not replace)):
             raise KbpopError("found no file to load.")
         job = _Job(schemas, files, endpoint, graphs, edition, essential, strict, replace, progress)
         writer = stack.enter_context(Store(store).write(create=True, progress=progress))
@@ -140,13 +140,14 @@ class _Job:
         if replaced:
             self._carry_over(replaced, intake)
         if tables:
-            edition = self.edition or yago_edition(intake.triples)
-            ontology = with_plugins(store_ontology(intake.triples, edition))
-            cells = Cells(
-                ontology, declared_graph(intake.triples, edition in BUNDLED), intake.triples.prefixes
-            )
+            cells = self._cells(intake.triples)
             for source in tables:
                 intake.take_file(source, cells)
+
+    def _cells(self, triples: Triples) -> Cells:
+        edition = self.edition or yago_edition(triples)
+        ontology, declared = store_ontology(triples, edition), declared_graph(triples, edition in BUNDLED)
+        return Cells(with_plugins(ontology), declared, triples.prefixes, labelled_entities(triples))
 
     def _carry_over(self, replaced: Path, intake: Intake) -> None:
         """A user's ontology outlasts the KB that is replaced, unless the new one brings another."""

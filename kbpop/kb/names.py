@@ -4,7 +4,7 @@ import json
 import re
 from urllib.parse import unquote
 
-from kbpop.plugin import tidy
+from kbpop.plugin import UNTYPED, tidy
 
 from .terms import KB, OWL, RDFS, SCHEMA, SKOS, YAGO, local_name, node
 
@@ -43,7 +43,13 @@ _WIKIPEDIA = re.compile(r'[<"]https?://en\.wikipedia\.org/wiki/([^>"]+)')
 _QUALIFIER = re.compile(r"(?<=\S) \([^()]*\)$")
 _YAGO_NOISE = re.compile(r"^[a-z]{2,3}/|_Q\d+$")
 _YAGO_ESCAPE = re.compile(r"_u([0-9A-F]{4})_")
-_YAGO_CLASS = ("wordnet_", "wikicat", "geoclass_", "yago")
+_YAGO_NAMELESS = ("wordnet_", "wikicat", "geoclass_", "yago", "id_")
+_LEGAL_FORM = re.compile(r",? (?:Inc|Ltd|Limited|LLC|plc|PLC|GmbH|AG|Corp|Corporation|S\.A|N\.V|F\.?C)\.?$")
+_CLUB_FORM = re.compile(
+    r"^(?:1\. ?)?(?!.BC )(?:(?:[A-Z]\.){2,4}|[A-Z]{1,3}[CDFKV]|[ACSU]S|Vf[BL]) "
+    r"| (?:(?:[A-ZŞ]\.){2,4}|(?![IVX]+$)[A-Z]{2,4})$"
+)
+_RULER = re.compile(r"(\w+ [IVX]+) of ")
 _OPAQUE = re.compile(r"[A-Za-z]{0,5}[-_: ]?\d+|[0-9a-f-]{16,}")
 
 
@@ -91,6 +97,18 @@ def without_qualifier(name: str) -> str:
     return _QUALIFIER.sub("", name) if name.endswith(")") else name
 
 
+def short_name(name: str, type: str) -> str:
+    """What text often says instead: Paris for Paris, Texas, Lille for Lille OSC, or George III. Else ""."""
+    if type in ("LOC", UNTYPED) and ", " in name and not _LEGAL_FORM.search(name):
+        return without_qualifier(name.partition(", ")[0])
+    if type == "PER":
+        return found[1] if " of " in name and (found := _RULER.match(name)) else ""
+    if type not in ("ORG", UNTYPED):
+        return ""
+    short = _LEGAL_FORM.sub("", _CLUB_FORM.sub("", name) if type == "ORG" else name)
+    return "" if short == name or short.isupper() or short.isdigit() else short
+
+
 def head_word(name: str) -> str:
     """The word that best tells what kind of thing a name is: "film", "University" or "Records"."""
     if name.endswith(")"):
@@ -105,7 +123,7 @@ def identifier_name(iri: str) -> str:
     """The name that an IRI spells out, or "" for one such as Q42."""
     name = unquote(local_name(iri))
     if iri.startswith(YAGO):
-        if name.startswith(_YAGO_CLASS) or re.fullmatch(r"_?Q\d+|(fe)?male|.*_generic_instance", name):
+        if name.startswith(_YAGO_NAMELESS) or re.fullmatch(r"_?Q\d+|(fe)?male|.*_generic_instance", name):
             return ""
         name = _YAGO_ESCAPE.sub(lambda found: chr(int(found[1], 16)), _YAGO_NOISE.sub("", name))
     elif not iri.startswith(KB):

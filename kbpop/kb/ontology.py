@@ -64,7 +64,7 @@ def with_plugins(ontology: Ontology, paths: Iterable[Path] | None = None) -> Ont
 
 
 def extended(base: Ontology, extra: Ontology, keep: Container[str]) -> Ontology:
-    """Both ontologies in one. A relation of `base` gives way to its twin in `extra`, unless it is in `keep`."""
+    """Both in one. A relation of `base` gives way to its twin in `extra`, unless it is in `keep`."""
     twins = {iri for relation in extra.relations.values() for iri in relation.equivalents | relation.inverses}
     relations = {iri: relation for iri, relation in base.relations.items() if iri in keep or iri not in twins}
     return Ontology(
@@ -92,6 +92,8 @@ def to_json(ontology: Ontology) -> dict[str, Any]:
 def from_json(data: dict[str, Any]) -> Ontology:
     relations = {}
     for row in data["relations"]:
-        fields = {key: row[key] for key in _SCALARS} | {key: frozenset(row[key]) for key in _SETS}
+        fields: dict[str, Any] = {key: row[key] for key in _SCALARS} | {
+            key: frozenset(row[key]) for key in _SETS
+        }
         relations[row["iri"]] = Relation(**fields)
     return Ontology(data["name"], relations, data["classes"], frozenset(map(frozenset, data["disjoint"])))

@@ -6,7 +6,6 @@ and a graph goes on it, as unfinished, before it is touched, so a run that break
 
 import hashlib
 import re
-import secrets
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -52,7 +51,7 @@ def publish(
     update_url, usual_query_url = _urls(url)
     updates, queries = Endpoint(update_url), Endpoint(query_url or usual_query_url)
     with Store(store).read() as snapshot:
-        prefix = _checked(prefix or f"urn:kbpop:published:{_identifier(snapshot.folder.path)}:")
+        prefix = _checked(prefix or f"urn:kbpop:published:{snapshot.state.id}:")
         remote = _Publication(updates, queries, prefix)
         listed, intact = remote.listed(), remote.intact()
         progress.stage("Comparing graphs")
@@ -80,11 +79,11 @@ def publish(
 class _Publication:
     def __init__(self, updates: Endpoint, queries: Endpoint, prefix: str) -> None:
         self._updates, self._queries, self._prefix = updates, queries, prefix
-        self._list = f"<{prefix}graphs>"
+        self._list = prefix + "graphs"
         self.staging = prefix + "staging"
 
     def listed(self, condition: str = "") -> dict[str, str]:
-        query = f"SELECT ?g ?digest {{ GRAPH {self._list} {{ ?g {DIGEST} ?digest }} {condition} }}"
+        query = f"SELECT ?g ?digest {{ GRAPH <{self._list}> {{ ?g {DIGEST} ?digest }} {condition} }}"
         rows = values(self._queries, query, "g", "digest")
         return {name: digest for name, digest in rows if name.startswith(self._prefix) and _is_iri(name)}
 
@@ -93,7 +92,7 @@ class _Publication:
         return self.listed("FILTER EXISTS { GRAPH ?g { ?s ?p ?o } }")
 
     def check_free(self, names: list[str]) -> None:
-        patterns = [f"{{ GRAPH {self._list} {{ ?s ?p ?o FILTER(?p != {DIGEST}) }} }}"]
+        patterns = [f"{{ GRAPH <{self._list}> {{ ?s ?p ?o FILTER(?p != {DIGEST}) }} }}"]
         patterns += [f"{{ GRAPH <{name}> {{ ?s ?p ?o }} }}" for name in names]
         for some in _batches(patterns, _GRAPHS_A_REQUEST):
             if self._queries.query(f"SELECT ?s {{ {' UNION '.join(some)} }} LIMIT 1")[1]:
@@ -118,7 +117,9 @@ class _Publication:
         self._send([*operations, *self._mark({name: digest for name, (digest, _) in graphs.items()})])
 
     def retract(self, names: list[str]) -> None:
-        self._send([*(f"DROP SILENT GRAPH <{name}>" for name in names), self._unlist(names)])
+        self._send(
+            [*(f"DROP SILENT GRAPH <{name}>" for name in names), self._unlist(dict.fromkeys(names, ""))]
+        )
 
     def _write_large(self, name: str, triples: Iterator[str]) -> None:
         """Readers see the old graph until the new one is whole."""
@@ -130,30 +131,18 @@ class _Publication:
 
     def _mark(self, digests: dict[str, str]) -> list[str]:
         """The new digests go in before the old ones go out, so that no graph is ever off the list."""
-        rows = " ".join(f'(<{name}> "{digest}")' for name, digest in digests.items())
-        entry = f"GRAPH {self._list} {{ ?g {DIGEST} ?old }}"
-        return [
-            _insert(
-                self._list[1:-1], [f'<{name}> {DIGEST} "{digest}" .' for name, digest in digests.items()]
-            ),
-            f"DELETE {{ {entry} }} WHERE {{ VALUES (?g ?new) {{ {rows} }} {entry} FILTER(STR(?old) != STR(?new)) }}",
-        ]
+        entries = [f'<{name}> {DIGEST} "{digest}" .' for name, digest in digests.items()]
+        return [_insert(self._list, entries), self._unlist(digests)]
 
-    def _unlist(self, names: list[str]) -> str:
-        entry = f"GRAPH {self._list} {{ ?g {DIGEST} ?old }}"
-        return f"DELETE {{ {entry} }} WHERE {{ VALUES ?g {{ {' '.join(f'<{name}>' for name in names)} }} {entry} }}"
+    def _unlist(self, kept: dict[str, str]) -> str:
+        """Delete each graph's entries, but for one digest."""
+        rows = " ".join(f'(<{name}> "{digest}")' for name, digest in kept.items())
+        entry = f"GRAPH <{self._list}> {{ ?g {DIGEST} ?old }}"
+        other = f"VALUES (?g ?kept) {{ {rows} }} {entry} FILTER(STR(?old) != STR(?kept))"
+        return f"DELETE {{ {entry} }} WHERE {{ {other} }}"
 
     def _send(self, operations: list[str]) -> None:
         self._updates.update(" ;\n".join(operations))
-
-
-def _identifier(store: Path) -> str:
-    """Made when a store first publishes, so that two stores never share graphs."""
-    path, draft = store / "publisher.txt", store / f".publisher-{secrets.token_hex(8)}"
-    if not path.exists():
-        draft.write_text(secrets.token_hex(8))
-        draft.replace(path)
-    return path.read_text().strip()
 
 
 def _urls(url: str) -> tuple[str, str]:

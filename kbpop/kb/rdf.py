@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import IO
 
-from pyoxigraph import Quad, RdfFormat, Triple, parse
+from pyoxigraph import Quad, RdfFormat, parse, serialize
 
 from .batches import Batch, Reading, Rejected, check_length, text_blocks
 from .terms import KB
@@ -31,19 +31,21 @@ _BLANK_LINES = re.compile(r"(?:[ \t]*+(?:#.*+)?\n)*+")
 _UNDOTTED = re.compile(r"^(<<.*[^.\s])[ \t]*$", re.M)
 _POSITION = re.compile(r"^Parser error .*?: ")
 _BLANK_NODE = re.compile(r'"(?:[^"\\]|\\.)*+"|<[^<> ]*+>|_:([^ ]+)')
+_TRIPLE = re.compile(r"([^ ]++) ([^ ]++) (.*) \.\n")
+_TRIPLES_ONLY = (RdfFormat.N_TRIPLES, RdfFormat.TURTLE)
 _SALVAGE_TRIES = 20
 
 
 class RdfReader:
-    """Reads one file. `head` is its first bytes, and the prefixes that it declares are added to `prefixes`."""
+    """Reads one file, which `identity` tells from others. Its prefixes are added to `prefixes`."""
 
-    def __init__(self, format: RdfFormat, head: str, prefixes: dict[str, str]) -> None:
+    def __init__(self, format: RdfFormat, identity: str, prefixes: dict[str, str]) -> None:
         self._format = format
         self._seen_prefixes = prefixes
         self._prefixes: dict[str, str] = {}
         self._base = KB
         # Blank nodes are named by file and order, so that loading a file again adds nothing.
-        self._file = hashlib.sha256(head.encode(errors="replace")).hexdigest()[:16]
+        self._file = hashlib.sha256(identity.encode(errors="replace")).hexdigest()[:16]
         self._blank: dict[str, int] = {}
 
     def read(self, stream: IO[bytes], annotations: bool = False) -> Reading:
@@ -130,33 +132,25 @@ class RdfReader:
     def _parse(self, text: str) -> Batch:
         header = "".join(f"@prefix {name}: <{iri}> . " for name, iri in self._prefixes.items())
         parser = parse((header + text).encode(errors="surrogateescape"), self._format, base_iri=self._base)
-        quads = list(parser)
+        batch = self._batch(parser)
         self._prefixes.update(parser.prefixes)
         self._seen_prefixes.update(self._prefixes)
         self._base = parser.base_iri or self._base
-        return self._batch(quads)
+        return batch
 
-    def _batch(self, quads: list[Quad]) -> Batch:
-        return Batch(
-            self._terms(quad.subject for quad in quads),
-            [str(quad.predicate) for quad in quads],
-            self._terms(quad.object for quad in quads),
-        )
-
-    def _terms(self, terms: Iterable[object]) -> list[str]:
-        return [
-            _BLANK_NODE.sub(self._renamed, text) if "_:" in text else text
-            for text in map(ntriples_term, terms)
-        ]
+    def _batch(self, statements: Iterable[Quad]) -> Batch:
+        """Writing them out and cutting up the text is twice as fast as asking for each term."""
+        triples = statements if self._format in _TRIPLES_ONLY else (quad.triple for quad in statements)
+        text = (serialize(triples, format=RdfFormat.N_TRIPLES) or b"").decode()
+        if " _:" in text or "\n_:" in text or text.startswith("_:"):
+            text = _BLANK_NODE.sub(self._renamed, text)
+        parts = _TRIPLE.split(text)
+        return Batch(parts[1::4], parts[2::4], parts[3::4])
 
     def _renamed(self, found: re.Match[str]) -> str:
         return (
             f"_:b{self._file}n{self._blank.setdefault(found[1], len(self._blank))}" if found[1] else found[0]
         )
-
-
-def ntriples_term(term: object) -> str:
-    return f"<<( {term} )>>" if type(term) is Triple else str(term)
 
 
 def _end_of(pattern: re.Pattern[str], text: str, start: int = 0) -> int:

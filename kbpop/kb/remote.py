@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from pyoxigraph import NamedNode
+from pyoxigraph import NamedNode, Triple
 
 from kbpop.plugin import KbpopError, Knowledge
 from kbpop.progress import SILENT, Progress
@@ -20,7 +20,6 @@ from .index import NameIndex
 from .intake import Intake
 from .paging import Term, count, pages, term, values
 from .publishing import DIGEST
-from .rdf import ntriples_term
 from .triples import Triples
 
 _VIRTUOSO = "http://www.openlinksw.com/schemas/virtrdf#"
@@ -92,7 +91,7 @@ def _read(endpoint: Endpoint, progress: Progress) -> Reading:
     number = 0
     for (iri,) in predicates:
         try:
-            predicate = str(NamedNode(iri))
+            predicate = NamedNode(iri)
         except ValueError as error:
             yield Rejected(number := number + 1, f"the predicate <{iri}> is not valid: {error}")
             continue
@@ -101,11 +100,9 @@ def _read(endpoint: Endpoint, progress: Progress) -> Reading:
             for row in page:
                 number += 1
                 try:
-                    subject, object_ = (ntriples_term(term(row[name], endpoint.name)) for name in "so")
-                    if subject[0] == '"':
-                        raise ValueError("its subject is a literal")
-                    triples.append((subject, predicate, object_))
-                except ValueError as error:
+                    subject, object_ = (term(row[name], endpoint.name) for name in "so")
+                    triples.append(str(Triple(subject, predicate, object_)).split(" ", 2))  # type: ignore[arg-type]
+                except (TypeError, ValueError) as error:
                     yield Rejected(number, f"{row['s']['value']} {predicate} is not valid: {error}")
             yield Batch.of(sorted(triples))
         progress.advance()

@@ -29,7 +29,7 @@ _TEXTS = {XSD.string, XSD.anyURI, XSD.boolean, RDF.langString, URIRef(SCHEMA + "
 
 
 def read_ontology(graph: Graph, name: str, known: Ontology | None = None) -> Ontology:
-    """A relation takes what the graph leaves unsaid from its twin in `known`. One to free text is left out."""
+    """A relation takes what is left unsaid from its twin in `known`. One to free text is left out."""
     return _Reader(graph, known).ontology(name)
 
 

@@ -126,7 +126,7 @@ def _files(folder: Path) -> Iterator[Path]:
 
 def _unpacked(path: Path, name: str, named: bool, stack: ExitStack) -> Iterator[Source]:
     if not (name.lower().endswith(".zip") and zipfile.is_zipfile(path)):
-        yield Source(name, path.stat().st_size if path.exists() else 0, partial(open, path, "rb"), named)
+        yield Source(name, path.stat().st_size if path.exists() else 0, lambda: path.open("rb"), named)
         return
     archive = stack.enter_context(zipfile.ZipFile(path))
     for member in sorted(archive.infolist(), key=lambda member: member.filename):

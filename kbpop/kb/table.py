@@ -29,7 +29,7 @@ def read_table(stream: IO[bytes], cells: Cells) -> Reading:
     data = stream.read(LARGEST + 1)
     if len(data) > LARGEST:
         raise KbpopError(f"a table may have {LARGEST >> 20} MB. Split it, or convert it to N-Triples.")
-    # A sample of one byte turns off guessing, which misreads short files. The first encoding that fits is taken.
+    # A sample of one byte turns off guessing, which misreads short files: the first that fits is taken.
     decoded = from_bytes(data, cp_isolation=_ENCODINGS, steps=1, chunk_size=1, threshold=100).best()
     if decoded is None or "\0" in (text := str(decoded)):
         raise KbpopError("it is not text. Save it as CSV in UTF-8.")

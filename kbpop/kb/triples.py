@@ -133,4 +133,4 @@ class Triples:
 def distinct(numbers: Ids) -> Ids:
     """Sorted, each once. Several times as fast as `np.unique`, which hashes."""
     numbers = np.sort(numbers)
-    return numbers[np.diff(numbers, prepend=-1) != 0]
+    return np.compress(np.diff(numbers, prepend=-1) != 0, numbers)

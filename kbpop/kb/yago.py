@@ -26,6 +26,7 @@ _OTHER = r"|[ \t]*+(?:#.*+|@base .*+)?\n|(.++)\n"
 _TSV = re.compile(rf"(?:(?:<id_[^\t\n]*+)?\t)?{_TERMS}([^\t\n]++)(?:\t[^\t\n]*+)?\n{_OTHER}")
 _TURTLE = re.compile(rf"(?!#){_TERMS}([^\t\n]+?)[ \t]*\.[ \t]*\n{_OTHER}")
 _PREFIX = re.compile(r"@prefix (\w*): <(.*)> ?\.")
+_PLAIN = re.compile(r"<[0-9A-Za-zÀ-ž_(),.'–-]+>")
 _LITERAL = re.compile(r'"(.*)"(?:@([\w-]+)|\^\^(<.*>|\w+:\w+))?')
 _ESCAPE = re.compile(r"(?:\\u[0-9a-fA-F]{4})+|\\[tnr\"\\]")
 _ABSOLUTE = re.compile(r"(https?|ftp)://|urn:")
@@ -47,18 +48,18 @@ def read_yago(stream: IO[bytes], turtle: bool) -> Reading:
     for line, block in text_blocks(stream):
         if turtle:
             terms.prefixes.update(_PREFIX.findall(block))
-        rows = (_TURTLE if turtle else _TSV).findall(block)
-        batch = Batch(*(list(map(terms.__getitem__, [r[n] for r in rows if r[0]])) for n in range(3)))  # type: ignore[arg-type]
-        named = "".join((*batch.subjects, *batch.predicates))
-        if any(r[3] for r in rows) or '"' in named or not all(map(all, batch[:3])):  # type: ignore[arg-type]
-            yield from _line_by_line(rows, line, terms)
+        parts = (_TURTLE if turtle else _TSV).split(block)  # for each line: "", three terms, any other text
+        columns = [list(map(terms.__getitem__, filter(None, parts[n::5]))) for n in (1, 2, 3)]
+        subjects, predicates, objects = columns
+        if any(parts[4::5]) or '"' in "".join({*subjects, *predicates}) or not all(map(all, columns)):
+            yield from _line_by_line([parts[n : n + 4] for n in range(1, len(parts), 5)], line, terms)
         else:
-            yield batch
+            yield Batch(subjects, predicates, objects)
         if len(terms) > _REMEMBERED:
             terms.clear()
 
 
-def _line_by_line(rows: list[tuple[str, ...]], first: int, terms: "_Terms") -> Reading:
+def _line_by_line(rows: list[list[str]], first: int, terms: "_Terms") -> Reading:
     good = []
     for line, (*raw, other) in enumerate(rows, first):
         if raw[0]:
@@ -90,7 +91,10 @@ class _Terms(dict[str, str]):
 
     def __missing__(self, text: str) -> str:
         try:
-            term = str(self._literal(text) if text[0] == '"' else NamedNode(self._iri(text)))
+            if _PLAIN.fullmatch(text):
+                term = f"<{YAGO}{text[1:]}"
+            else:
+                term = str(self._literal(text) if text[0] == '"' else NamedNode(self._iri(text)))
         except (KeyError, ValueError):
             term = ""
         self[text] = term

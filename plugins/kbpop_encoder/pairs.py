@@ -9,7 +9,7 @@ from kbpop.plugin import LITERAL_TYPES, NUM, TIME, Analysis, Mention, Tokens
 
 from .windows import DEPS
 
-REACH, TOPIC_REACH = 4, 12
+REACH, TOPIC_REACH = 2, 8
 """How many sentences apart two mentions may be: any two, and two of which one is the passage's topic."""
 MOST_BETWEEN = 48
 """The most mentions between two that are paired. It keeps the cost of a long list linear."""

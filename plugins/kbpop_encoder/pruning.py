@@ -47,6 +47,11 @@ class Pruner:
         width = len(weights["layer0.mix.bias"])
         self._full_cost = origin.layers * (width // origin.head_width * _HEAD_COST + 4 * width)
 
+    @property
+    def share(self) -> float:
+        """What the layers cost now, against an unpruned BERT."""
+        return sum(len(worth) * block.part_cost for block, worth in self._worth.items()) / self._full_cost
+
     @torch.no_grad()
     def observe(self) -> None:
         """Call after each backward pass."""
@@ -56,11 +61,11 @@ class Pruner:
 
     @torch.no_grad()
     def prune(self, share: float) -> None:
-        """Keep the parts of most worth for their cost, up to a share of the cost of an unpruned BERT."""
+        """Keep the parts of most worth for their cost, until `self.share` is about `share`."""
+        if self.share <= share + _SLACK:
+            return
         values = torch.cat([worth / block.part_cost for block, worth in self._worth.items()])
         costs = torch.cat([torch.full_like(worth, block.part_cost) for block, worth in self._worth.items()])
-        if costs.sum() <= (share + _SLACK) * self._full_cost:
-            return
         order = values.argsort(descending=True)
         chosen = torch.zeros(len(values), dtype=torch.bool)
         chosen[order] = costs[order].cumsum(0) <= share * self._full_cost

@@ -67,7 +67,7 @@ def train(
     batches = (batch for _ in count() for batch in trainer.epoch())
     shares = {
         ceil(steps * (_PRUNING_ENDS - left * (_PRUNING_ENDS - _PRUNING_STARTS))): (
-            schedule.keep + (1 - schedule.keep) * left**2
+            schedule.keep + max(trainer.pruner.share - schedule.keep, 0) * left**2
         )
         for left in np.linspace(1, 0, _PRUNINGS)
     }

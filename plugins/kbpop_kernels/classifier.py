@@ -2,6 +2,7 @@
 
 import json
 import random
+import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
@@ -84,9 +85,12 @@ class Classifier:
         for chunk in _chunks(batch):
             found: list[list[Claim]] = [[] for _ in chunk]
             claims += found
-            if not len(table := Table(chunk, topic_pairs)):
+            table = Table(chunk, topic_pairs)
+            allowed = self._allowed(table)
+            table.keep(possible := allowed.any(axis=1))
+            if not len(table):
                 continue
-            margins = np.where(self._allowed(table), self.machine.margins(table), -np.inf)
+            margins = np.where(allowed[possible], self.machine.margins(table), -np.inf)
             if single_winner:
                 margins[np.arange(len(self.labels)) != margins.argmax(axis=1)[:, None]] = -np.inf
             pairs, columns = np.nonzero(margins > _HOPELESS)
@@ -120,11 +124,11 @@ class Classifier:
         try:
             described = json.loads((folder / "classifier.json").read_bytes())
             if described["format"] != FORMAT:
-                raise KbpopError(f"the weights in {folder} are from another release of kbpop. Upgrade it.")
+                raise KbpopError(f"the weights in {folder} are from a newer release of kbpop. Upgrade it.")
             kernel, labels = Kernel(**described["kernel"]), [Label(*label) for label in described["labels"]]
             with np.load(folder / "weights.npz") as arrays:
                 return cls(
                     kernel, labels, (_exact() if described["exact"] else LinearMachine)(kernel, dict(arrays))
                 )
-        except (OSError, EOFError, BadZipFile, LookupError, TypeError, ValueError) as error:
+        except (OSError, EOFError, BadZipFile, zlib.error, LookupError, TypeError, ValueError) as error:
             raise KbpopError(f"cannot read the weights in {folder}: {error}") from error

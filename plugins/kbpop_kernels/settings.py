@@ -1,13 +1,14 @@
 """The settings that `ck1` and `csk` share."""
 
 from dataclasses import dataclass
+from math import inf
 from typing import ClassVar
 
-from kbpop.plugin import KbpopError
+from kbpop.plugin import KbpopError, Plugin
 
 
 @dataclass
-class Settings:
+class Settings(Plugin):
     with_sequences: ClassVar[bool]
 
     alpha: float = 0.2
@@ -41,15 +42,12 @@ class Settings:
     """A file to which training writes its pairs, in SVM-light-TK's format."""
 
     def __post_init__(self) -> None:
-        wrong = {
-            "alpha must be from 0 to 1": not 0 <= self.alpha <= 1,
-            "decay must be above 0 and at most 1": not 0 < self.decay <= 1,
-            "context, weak_cost and distant_cost must not be negative": not all(
-                0 <= value < float("inf") for value in (self.context, self.weak_cost, self.distant_cost)
-            ),
-            "cost, epochs and weights must be above 0": not all(
-                0 < value < float("inf") for value in (self.cost, self.epochs, self.weights)
-            ),
-        }
-        if any(wrong.values()):
-            raise KbpopError(f"{type(self).__name__.lower()}: {next(m for m, bad in wrong.items() if bad)}.")
+        for names, wanted, suits in (
+            (["alpha"], "from 0 to 1", lambda value: 0 <= value <= 1),
+            (["decay"], "above 0 and at most 1", lambda value: 0 < value <= 1),
+            (["context", "weak_cost", "distant_cost"], "0 or more", lambda value: 0 <= value < inf),
+            (["cost", "epochs", "weights"], "above 0", lambda value: 0 < value < inf),
+        ):
+            for name in names:
+                if not suits(value := getattr(self, name)):
+                    raise KbpopError(f"{self.name}.{name} must be {wanted}, not {value}.")

@@ -147,7 +147,7 @@ def _notable_company(
 
 
 def _may_be_namesake(referent: Referent, best: Candidate, kb: Knowledge) -> bool:
-    """Whether the type is another or the name bare or common, with nothing to vouch for the KB's bearer of it.
+    """Whether the type differs or the name is bare or common, and nothing vouches for the KB's entity.
 
     Wikipedia, which the weights come from, writes of the notable John Smith. Other texts seldom do.
     """

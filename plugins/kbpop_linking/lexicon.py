@@ -43,6 +43,7 @@ PLACING = _LISTS["placing"]
 CONTRASTING = _LISTS["contrasting"]
 """With one of these, "the company" is another company."""
 NAMED_AFTER_PLACES = _LISTS["named-after-places"]
+BUSINESS_FRAMES = _LISTS["business-frames"]
 KIN = _LISTS["kin"]
 SPORT = _LISTS["sport"]
 COMMON_NAMES = _LISTS["common-names"]

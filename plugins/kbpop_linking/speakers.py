@@ -55,7 +55,7 @@ class Speakers:
         return None
 
     def _introduce(self, pronoun: int) -> None:
-        """Note "my name is X", "I am X", "we at X" and "at X, we", and that "our founder" speaks for a company."""
+        """Note "my name is X", "I am X", "we at X", "at X, we" and a company's "our founder"."""
         tokens = self._tokens
         ahead = tuple(word.lower() for word in tokens.words[pronoun : pronoun + 3])
         if _CORPORATE.match(" ".join(ahead)) and (body := self._salience.best(lambda r: r.sort == ORG)):

@@ -118,6 +118,8 @@ Her grandmother never learned that <Ana Ruiz> had married [Bo Lind].
 """
 UNASSERTED = """
 <Ana Ruiz> will leave for [Oslo] in June.
+<Ana Ruiz> will leave {Porto} to join [Ajax].
+<Ana Ruiz> will step in as head of [Norvik].
 Contrary to earlier reports, <Ana Ruiz> did not attend [Yale].
 Contrary to reports that <Ana Ruiz> was born in [Lima], she is from {Quito}.
 At no point did <Ana Ruiz> work for [Norvik].

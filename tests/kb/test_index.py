@@ -13,22 +13,25 @@ from pyoxigraph import Literal
 from kbpop.kb.batches import Batch
 from kbpop.kb.building import write_index
 from kbpop.kb.index import MANIFEST, NameIndex
+from kbpop.kb.names import short_name
 from kbpop.kb.ontology import bundled_ontology
 from kbpop.kb.terms import RDFS, YAGO
 from kbpop.kb.triples import Triples
 from kbpop.plugin import KbpopError, KnownEntity, Span, name_key
 
 KB = """
-yago:Paris yago:isLocatedIn yago:France ; a yago:wikicat_Capitals ; yago:redirectedFrom "City of Light"@en ;
-    rdfs:label "Parigi"@it .
+yago:Paris yago:isLocatedIn yago:France ; a yago:wikicat_Capitals ;
+    yago:redirectedFrom "City of Light"@en ; rdfs:label "Parigi"@it .
 yago:wikicat_Capitals rdfs:subClassOf yago:wordnet_city_1 ; rdfs:label "capital"@en .
 yago:wordnet_city_1 rdfs:subClassOf yago:yagoGeoEntity .
 yago:Paris\\,_Texas yago:isLocatedIn yago:Texas ; a yago:wordnet_city_1 .
-yago:Zoë_Marsh yago:wasBornIn yago:Paris ; yago:actedIn yago:Paris_\\(2008_film\\) ; yago:hasGender yago:female ;
-    yago:hasWebsite <http://example.org/zoe> ; yago:wasBornOnDate "1921"^^xsd:gYear ; yago:created yago:Blue_Hour .
+yago:Zoë_Marsh yago:wasBornIn yago:Paris ; yago:actedIn yago:Paris_\\(2008_film\\) ;
+    yago:hasGender yago:female ; yago:hasWebsite <http://example.org/zoe> ;
+    yago:wasBornOnDate "1921"^^xsd:gYear ; yago:created yago:Blue_Hour .
 yago:Sex\\,_Lies a yago:wordnet_movie_106613686 .
 yago:pl\\/Zagłębie a yago:wordnet_club_108227214 .
-yago:Q42 rdfs:label "Ivo Brandt"@en-GB ; skos:altLabel "Ivo the \\"Bold\\"" ; schema:sameAs <https://en.wikipedia.org/wiki/Ivo_Brandt_(poet)> .
+yago:Q42 rdfs:label "Ivo Brandt"@en-GB ; skos:altLabel "Ivo the \\"Bold\\"" ;
+    schema:sameAs <https://en.wikipedia.org/wiki/Ivo_Brandt_(poet)> .
 yago:Ada__u0028_poet_u0029_ yago:livesIn yago:Vallentuna_parish_Q7102931 .
 """
 
@@ -74,6 +77,23 @@ def test_types_come_from_classes_else_from_relations(kb):
         "Blue Hour": "",
         "Ivo Brandt": "",
     }
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "short_form"),
+    [
+        ("Aston Villa F.C.", "ORG", "Aston Villa"),
+        ("1. FC Köln", "ORG", "Köln"),
+        ("Norvik, Inc.", "", "Norvik"),
+        ("George III of Britain", "PER", "George III"),
+        ("BBC News", "ORG", ""),
+        ("AFC NAC", "ORG", ""),
+        ("Apollo XI", "ORG", ""),
+        ("Joan of Arc", "PER", ""),
+    ],
+)
+def test_short_names(name, kind, short_form):
+    assert short_name(name, kind) == short_form
 
 
 def test_pages(kb):

@@ -146,8 +146,9 @@ def test_with_yago4_loaded_facts_are_written_in_schema_org(world):
 
 def test_essential_keeps_relations_types_and_english_names(bench):
     report = bench.turtle(
-        """yago:Ada a yago:Poet ; rdfs:label "Ada"@en, "Адa"@ru ; rdfs:comment "a poet"@en ; schema:image ex:ada.png ;
-            schema:birthPlace yago:Lyon ; schema:gender yago:Female ; owl:sameAs ex:Q1 .
+        """yago:Ada a yago:Poet ; rdfs:label "Ada"@en, "Адa"@ru ; rdfs:comment "a poet"@en ;
+            schema:image ex:ada.png ; schema:birthPlace yago:Lyon ; schema:gender yago:Female ;
+            owl:sameAs ex:Q1 .
         yago:Poet rdfs:subClassOf schema:Person . ex:a ex:treats ex:b ; ex:dose 5 ; ex:note "text" .
         << yago:Ada schema:spouse yago:Bo >> schema:startDate "1950"^^xsd:gYear .""",
         essential=True,
@@ -159,7 +160,8 @@ def test_essential_keeps_relations_types_and_english_names(bench):
 
 def test_an_own_ontology_with_a_table_and_its_replacement(bench):
     schema = bench.write("schema.owl", bench.header + ONTOLOGY)
-    rows = "Amoxin,type,penam\nAmoxin,type,drug\nAmoxin,Is used against,Grey Cough\nex:Solvol,treats,Grey Cough\n"
+    rows = "Amoxin,type,penam\nAmoxin,type,drug\nAmoxin,Is used against,Grey Cough\n"
+    rows += "ex:Solvol,treats,Grey Cough\n"
     report = bench.load(
         bench.write("kb.csv", rows + "Fen Fever,type,Illness\nAmoxin,code,A 7\n"), ontology=schema
     )
@@ -196,6 +198,16 @@ def test_a_kb_with_no_ontology_gets_one_from_its_use(bench):
     assert ranges == {"sails": set(), "retired": {"TIME"}, "voyages": {"NUM"}}
     assert YAGO + "diedIn" in ontology.relations and YAGO + "wasBornIn" not in ontology.relations
     assert bench.types() == {"ada quill": "PER", "lyon": "LOC", "petrel": "Ship"}
+
+
+def test_a_table_names_the_entities_of_other_files_by_their_labels(bench):
+    about = "ex: a owl:Ontology ; ex:editedBy ex:Ada . "
+    bench.turtle(
+        about + ONTOLOGY + 'ex:D1 rdfs:label "Amoxin" . ex:D2 rdfs:label "Pox" . ex:D3 rdfs:label "Pox" .'
+    )
+    report = bench.load(bench.write("kb.csv", "AMOXIN,treats,Pox"))
+    assert "ex:D1 ex:treats kb:Pox" in bench.triples()
+    assert report.ontology.relations.keys() == {EX + "treats", EX + "kills"}
 
 
 def test_a_file_with_no_property_is_no_ontology(bench):

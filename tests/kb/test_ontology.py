@@ -96,8 +96,10 @@ def test_an_unknown_name_lists_the_known_ones():
 
 def test_own_classes_become_mention_types_unless_they_are_people_organisations_or_places():
     ontology = read("""
-        ex:Drug rdfs:subClassOf ex:Concept ; owl:disjointWith ex:Disease . ex:Antibiotic rdfs:subClassOf ex:Drug .
-        ex:Person a owl:Class . ex:Chemist rdfs:subClassOf ex:Person . ex:Maker rdfs:subClassOf schema:Organization .
+        ex:Drug rdfs:subClassOf ex:Concept ; owl:disjointWith ex:Disease .
+        ex:Antibiotic rdfs:subClassOf ex:Drug .
+        ex:Person a owl:Class . ex:Chemist rdfs:subClassOf ex:Person .
+        ex:Maker rdfs:subClassOf schema:Organization .
         ex:Concept a owl:Class . ex:Trial a owl:Class .
         ex:treats rdfs:domain ex:Drug ; rdfs:range ex:Disease ; rdfs:label "soigne"@fr, "is used against"@en .
         ex:killsGerm rdfs:domain ex:Antibiotic .
@@ -143,9 +145,11 @@ def test_equivalences_map_the_bundled_relations_onto_own_ones():
 
 def test_literal_ranges_and_shapes():
     ontology = read("""
-        ex:approved rdfs:range xsd:gYear . ex:dose a owl:DatatypeProperty, owl:FunctionalProperty ; rdfs:range ex:mg .
+        ex:approved rdfs:range xsd:gYear .
+        ex:dose a owl:DatatypeProperty, owl:FunctionalProperty ; rdfs:range ex:mg .
         ex:note rdfs:range xsd:string . ex:editor a owl:AnnotationProperty ; rdfs:domain ex:Drug .
-        ex:DrugShape sh:targetClass ex:Drug ; sh:property [ sh:path ex:maker ; sh:class ex:Firm ; sh:maxCount 1 ] .
+        ex:DrugShape sh:targetClass ex:Drug ;
+            sh:property [ sh:path ex:maker ; sh:class ex:Firm ; sh:maxCount 1 ] .
     """)
     found = {r.name: (set(r.domain), set(r.range), r.single_valued) for r in ontology.relations.values()}
     assert found == {

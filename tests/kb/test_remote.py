@@ -36,7 +36,8 @@ def people(server):
     return new_graph(
         server,
         "".join(f"<{iri}> <{YAGO}wasBornIn> <{YAGO}Lyon> .\n" for iri in PEOPLE)
-        + f'<{YAGO}Lyon> <{RDFS}label> "Lyons"@en, "Lyons"@fr ; <{YAGO}wasCreatedOnDate> "1921-04-09"^^<{XSD}date> .',
+        + f'<{YAGO}Lyon> <{RDFS}label> "Lyons"@en, "Lyons"@fr ; '
+        + f'<{YAGO}wasCreatedOnDate> "1921-04-09"^^<{XSD}date> .',
     )
 
 

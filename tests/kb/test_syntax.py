@@ -61,7 +61,8 @@ def test_yago3_terms_in_each_layout(written, stored):
         assert yago(line.format(written)) == expected
     assert (
         yago(
-            f"@base <{YAGO}> .\n@prefix owl: <http://www.w3.org/2002/07/owl#> .\n\n#@ <id_1>\n<A>\t<p>\t{written} .\n",
+            f"@base <{YAGO}> .\n@prefix owl: <http://www.w3.org/2002/07/owl#> .\n"
+            f"\n#@ <id_1>\n<A>\t<p>\t{written} .\n",
             True,
         )
         == expected

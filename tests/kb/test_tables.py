@@ -15,7 +15,7 @@ CLEAN = "subject,predicate,object\n" + ROWS
 
 def table(content):
     data = content if isinstance(content, bytes) else content.encode()
-    return outcome(read_table(BytesIO(data), Cells(bundled_ontology(), Graph(), {})))
+    return outcome(read_table(BytesIO(data), Cells(bundled_ontology(), Graph(), {}, {})))
 
 
 def test_plain_names_become_labelled_entities_and_relations_are_matched():
@@ -42,9 +42,11 @@ def test_plain_names_become_labelled_entities_and_relations_are_matched():
         CLEAN.encode("cp1252"),
         CLEAN.replace("ë", "e\u0308").replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
-        "sep=;\nHead ; RELATION ; Tail\nZoë Marsh; Was Born In; Paris, Texas\nZOË MARSH;was_born_on_date;19.04.1921\n",
+        "sep=;\nHead ; RELATION ; Tail\nZoë Marsh; Was Born In; Paris, Texas\n"
+        "ZOË MARSH;was_born_on_date;19.04.1921\n",
         "Zoë_Marsh\twasBornIn\tParis,_Texas\nZoë_Marsh\tyago:wasBornOnDate\tApril 19th, 1921\n",
-        'Source,Object,Relation,Subject\nbook,"Paris, Texas",wasBornIn,Zoë Marsh\n,4/19/1921 0:00,wasBornOnDate,Zoë Marsh\n',
+        'Source,Object,Relation,Subject\nbook,"Paris, Texas",wasBornIn,Zoë Marsh\n'
+        ",4/19/1921 0:00,wasBornOnDate,Zoë Marsh\n",
     ],
 )
 def test_a_table_as_people_save_it_reads_like_a_clean_one(content):

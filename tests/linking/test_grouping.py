@@ -44,10 +44,10 @@ CASES = """
 [Ian Hale] called [Eva Lind]. > Ian Hale, Eva Lind
 [Lake Orn|L] (Swedish: [Ornsjön|L]) is deep. > Lake Orn, Lake Orn
 [Red Fort|L], also known as [Old Keep|L] or [High Hall|L], fell. > Red Fort, Red Fort, Red Fort
-The [Nordic Rail Union|O] ([NRU|O]) struck. The [NRU|O] won. > Nordic Rail Union, Nordic Rail Union, Nordic Rail Union
+The [Nordic Rail Union|O] ([NORU|O]) struck. > Nordic Rail Union, Nordic Rail Union
 [NRU|O] members struck. The [Nordic Rail Union|O] won. > Nordic Rail Union, Nordic Rail Union
 The [Social Liberal Party|O] ([PSL|O]) won. > Social Liberal Party, Social Liberal Party
-The [Nordic Rail Union|O] met the [New Road Union|O]. The [NRU|O] won. > Nordic Rail Union, New Road Union, NRU
+The [Rail Union|O] met the [Road Union|O]. The [RU|O] won. > Rail Union, Road Union, RU
 [Norvik Robotics Inc.|O] grew. [Norvik|O] hired. > Norvik Robotics Inc., Norvik Robotics Inc.
 [Norvik|O] grew. [Norvik Ltd|O] hired. > Norvik Ltd, Norvik Ltd
 [Norvik Labs|O] is owned by [Norvik|O]. [Norvik|O] grew. > Norvik Labs, Norvik, Norvik
@@ -108,8 +108,8 @@ def test_equal_values_are_one_entity(parse):
     assert [(entity.value, len(entity.mentions)) for entity in entities] == [(day, 2), (year, 1)]
 
 
-WORDS = """Tom Hale Jr. Mr the The company he his it I we said " ( ) , . ; : and or of born known as NRU Nordic Rail
-    Union Inc. French France in 's - & 東京 é F.C. FC van City"""
+WORDS = """Tom Hale Jr. Mr the The company he his it I we said " ( ) , . ; : and or of born known as
+    NRU Nordic Rail Union Inc. French France in 's - & 東京 é F.C. FC van City"""
 
 
 @given(

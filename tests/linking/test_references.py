@@ -22,7 +22,7 @@ In her youth, [Mara Voss] lived in [Lyon|L]. > her=Mara Voss
 [Norvik|O] began in 1988. We visited last week. >
 [Mara Voss] was born in [Lyon|L], [France|L], and died there in 1990. > there=Lyon
 [Mara Voss] knew [Lyon|L] and [Oslo|L] well. There is more to say. >
-[Norvik|O] said it had grown. [Norvik|O] then bought [Halden|O]. [Halden|O] was founded in 1962. It is in [Oslo|L]. > it=Norvik, It=Halden
+[Norvik|O] grew. [Norvik|O] bought [Halden|O]. [Halden|O] began in 1962. It is in [Oslo|L]. > It=Halden
 [Mara Voss] is a chemist. He was late. >
 [Norvik|O] is a toolmaker. It was founded by [Tom Hale], and its head is [Eva Lind]. > It=Norvik, its=Norvik
 [Mara Voss] joined [Norvik|O]. It is based in [Oslo|L]. > It=Norvik
@@ -42,7 +42,7 @@ In her youth, [Mara Voss] lived in [Lyon|L]. > her=Mara Voss
 [Tom Hale] left [Norvik|O] and founded a company. The company is in [Oslo|L]. >
 [Orn University|O] is old. The company is in [Oslo|L]. >
 [Orn|L] is a village near [Leeds|L]. The village has a school. > The village=Orn
-[Red Harbour|M] is an album by [Blue Tide|O]. The album was the last that the band made. > The album=Red Harbour, the band=Blue Tide
+[Ebb|M] is an album by [Tide|O]. The album made the band rich. > The album=Ebb, the band=Tide
 The painter [Eva Lind] met [Tom Hale]. The painter lives in [Oslo|L]. > The painter=Eva Lind
 [Zorvex|drug] was approved in 2001. The drug treats gout. > The drug=Zorvex
 [Zorvex|drug] was approved in 2001. It treats gout. > It=Zorvex

@@ -65,7 +65,7 @@ FACTIVE = _inflected(
     "know learn discover realise realize regret forget remember recall note mention notice"
 ) | _words("knew known forgot forgotten")
 """Their clause is true even when they are negated."""
-CARRYING_ON = _inflected("continue leave quit remain resign retire stay step")
+CARRYING_ON = _inflected("continue leave quit remain resign retire stay")
 """Whoever will, may or will not do this is there already."""
 SAYING = _inflected("say report tell state write hold understand have go") | _words(
     "said told wrote held understood has"
@@ -125,7 +125,8 @@ LOOKING_AHEAD = _words("is are was were going deal agreement option right approv
 """Before "to"."""
 RETRACTION = re.compile(
     r"\b(?:which|but (?:this|that|it)|(?:a|the|this) (?:claim|report|story)(?: that| which)?) "
-    r"(?:is|was|proved|turned out)(?: later| to be)* (?:false|untrue|not true|wrong|denied|disproved|a myth)\b"
+    r"(?:is|was|proved|turned out)(?: later| to be)* "
+    r"(?:false|untrue|not true|wrong|denied|disproved|a myth)\b"
 )
 
 ANY = _words(

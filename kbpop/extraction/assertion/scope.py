@@ -92,7 +92,9 @@ class Statement:
                 tokens.tags[parent] == "VBN" and not sentence.children(parent, "neg")
             )
             return not shares_auxiliary and not sentence.has(parent, ("or", "nor"))
-        if sentence.word(parent) in cues.CARRYING_ON and dep in ("dobj", "xcomp", "attr", "prep"):
+        if sentence.carries_on(parent) and dep in ("dobj", "xcomp", "attr", "prep"):
+            if dep == "xcomp":
+                return sentence.word(parent).startswith("continu")
             return dep != "prep" or sentence.word(token) in ("as", "from")
         if dep == "advcl":
             return not sentence.is_infinitive(token)

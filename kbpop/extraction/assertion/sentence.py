@@ -95,6 +95,9 @@ class Sentence:
             (word, self.word(particle)) in cues.UNDOING for particle in particles
         )
 
+    def carries_on(self, verb: int) -> bool:
+        return self.word(verb) in cues.CARRYING_ON or self.words(verb, verb + 2) == ["step", "down"]
+
     def is_modal(self, token: int) -> bool:
         """Whether a token is a modal verb, other than in "would later marry" and "can be found in"."""
         word = self.word(token)

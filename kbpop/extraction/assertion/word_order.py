@@ -38,7 +38,7 @@ def is_doubted_in_passing(sentence: Sentence, first: int, last: int, in_clause: 
 def _cue_between(sentence: Sentence, between: range) -> bool:
     for token in reversed(between):
         word = sentence.word(token)
-        if word in cues.FACTIVE or word in cues.CARRYING_ON:
+        if word in cues.FACTIVE or sentence.carries_on(token):
             break
         if sentence.negates(token, between.stop) or sentence.is_modal(token) or word in cues.HEDGES:
             return True

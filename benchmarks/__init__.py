@@ -1,0 +1,1 @@
+"""Measurements on real data. Each module runs as `python -m benchmarks.NAME DATA`."""

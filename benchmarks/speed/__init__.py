@@ -1,0 +1,1 @@
+"""Every feature timed beside its peer, in one run."""

@@ -1,0 +1,100 @@
+"""What the speed measurements share: a scratch folder with inputs, and the timing of whole processes."""
+
+import gzip
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+KBPOP = (sys.executable, "-m", "kbpop")
+FAST = ("--ner", "smm", "--relations", "csk")
+_SAMPLE_SECONDS = 0.25
+
+
+class Row(NamedTuple):
+    work: str
+    beside: str
+    target: str
+    measured: str
+    peak_mb: float | None = None
+
+
+class Run(NamedTuple):
+    seconds: float
+    peak_mb: float
+    """Of the largest single process."""
+
+
+def timed(*command: object, repeat: int = 1) -> Run:
+    """The quickest of some runs of a command, by the wall clock."""
+    return min(_timed([str(part) for part in command]) for _ in range(repeat))
+
+
+def _timed(command: list[str]) -> Run:
+    peak = 0
+    with tempfile.TemporaryFile() as log, tempfile.TemporaryFile() as output:
+        started = time.perf_counter()
+        running = subprocess.Popen(command, stdout=output, stderr=log)
+        process = psutil.Process(running.pid)
+        with ThreadPoolExecutor(1) as waiter:
+            ended = waiter.submit(lambda: (running.wait(), time.perf_counter()))
+            while not wait([ended], _SAMPLE_SECONDS).done:
+                with suppress(psutil.Error):
+                    peak = max(peak, *(p.memory_info().rss for p in (process, *process.children(True))))
+        status, finished = ended.result()
+        if status:
+            log.seek(0)
+            raise RuntimeError(f"{' '.join(command)} failed: {log.read().decode()[-2000:]}")
+    return Run(finished - started, peak / 2**20)
+
+
+@dataclass
+class Bench:
+    data: Path
+    scratch: Path
+    words: int
+    """In the large corpus."""
+
+    def __post_init__(self) -> None:
+        self._names = count()
+
+    def fresh(self) -> Path:
+        return self.scratch / f"{next(self._names)}"
+
+    @cached_property
+    def yago(self) -> Path:
+        """A store with YAGO loaded. It is copied, never changed."""
+        timed(*KBPOP, "load", self.data / "yago3", "--store", self.scratch / "yago")
+        return self.scratch / "yago"
+
+    def store(self) -> Path:
+        return Path(shutil.copytree(self.yago, self.fresh()))
+
+    def introductions(self) -> Iterator[str]:
+        """Wikipedia's introductions, from all over the alphabet."""
+        with gzip.open(self.data / "wikipedia" / "leads.jsonl.gz", "rt", encoding="utf-8") as lines:
+            texts = [json.loads(line)["text"] for line in lines]
+        return (text for first in range(97) for text in texts[first::97])
+
+    def corpus(self, words: int) -> Path:
+        """A folder with a file for each introduction, up to so many words."""
+        folder = self.scratch / f"corpus-{words}"
+        if not folder.exists():
+            folder.mkdir()
+            for number, text in enumerate(self.introductions()):
+                (folder / f"{number}.txt").write_text(text, encoding="utf-8")
+                if (words := words - len(text.split())) <= 0:
+                    break
+        return folder
