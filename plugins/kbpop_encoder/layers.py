@@ -13,6 +13,8 @@ from .network import Origin
 from .pretrained import Pretrained, fetch
 
 EPSILON = 1e-12
+_HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+"""Such a processor multiplies matrices twice as fast at half the precision."""
 _BERT_NAMES = {
     "attend": ("attention.self.query", "attention.self.key", "attention.self.value"),
     "mix": ("attention.output.dense",),
@@ -41,7 +43,8 @@ def encode(weights: Weights, origin: Origin, states: Any, lengths: Sequence[int]
     """The states of windows that stand one after another, so that no time goes on padding."""
 
     def linear(name: str, inputs: Any) -> Any:
-        return torch.addmm(weights[f"{name}.bias"], inputs, weights[f"{name}.weight"])
+        with torch.autocast("cpu", enabled=_HAS_BFLOAT16):
+            return torch.addmm(weights[f"{name}.bias"], inputs, weights[f"{name}.weight"])
 
     def normed(name: str, change: Any, states: Any) -> Any:
         gain, shift = weights[f"{name}.weight"], weights[f"{name}.bias"]
@@ -55,7 +58,8 @@ def encode(weights: Weights, origin: Origin, states: Any, lengths: Sequence[int]
         return attended.transpose(1, 2).reshape(len(window), -1)
 
     for layer in (f"layer{n}" for n in range(origin.layers)):
-        attended = torch.cat([attend(w) for w in linear(f"{layer}.attend", states).split(lengths)])
+        parts = linear(f"{layer}.attend", states).float()  # attention is slower in bfloat16
+        attended = torch.cat([attend(w) for w in parts.split(lengths)])
         states = normed(f"{layer}.mix_norm", linear(f"{layer}.mix", attended), states)
         widened = functional.gelu(linear(f"{layer}.widen", states))
         states = normed(f"{layer}.narrow_norm", linear(f"{layer}.narrow", widened), states)
