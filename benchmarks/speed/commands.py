@@ -38,7 +38,12 @@ def ingest(bench: Bench) -> Iterator[Row]:
         yield Row(f"`ingest`, {name}, {bench.words:,} words", beside, target, speed, run.peak_mb)
 
     alone = _ingest(bench, corpus, *FAST, "--workers", 1)
-    yield Row(f"the fast `ingest` on {cores} cores", "`--workers 1`", "1.7× on two", f"{alone.seconds / fast.seconds:.2f}×")
+    yield Row(
+        f"the fast `ingest` on {cores} cores",
+        "`--workers 1`",
+        "1.7× on two",
+        f"{alone.seconds / fast.seconds:.2f}×",
+    )
     tenth = _ingest(bench, bench.corpus(bench.words // 10), *FAST)
     growth = f"{fast.seconds / (10 * tenth.seconds):.2f}×"
     yield Row("its time for a word", "a tenth of the corpus", "at most 1.3×", growth, tenth.peak_mb)
@@ -50,7 +55,13 @@ def page(bench: Bench) -> Iterator[Row]:
     for name, options in (("default model", ()), ("fast model", FAST)):
         run = min(_ingest(bench, folder, *options) for _ in range(3))
         ratio = f"{run.seconds / peer.seconds:.2f}× ({run.seconds:.1f} s)"
-        yield Row(f"`ingest` of one page, {name}", "loading spaCy and parsing it", "at most 1.5×", ratio, run.peak_mb)
+        yield Row(
+            f"`ingest` of one page, {name}",
+            "loading spaCy and parsing it",
+            "at most 1.5×",
+            ratio,
+            run.peak_mb,
+        )
 
 
 def unchanged(bench: Bench) -> Iterator[Row]:
@@ -73,7 +84,9 @@ def load(bench: Bench) -> Iterator[Row]:
     for name, source in (("N-Triples", triples), ("YAGO's TSV", bench.data / "yago3")):
         run = timed(*KBPOP, "load", source, "--store", bench.fresh())
         ratio = f"{run.seconds / peer.seconds:.2f}× ({run.seconds:.0f} s)"
-        yield Row(f"`load` of {name}, with the name index", "bare `bulk_load`", "at most 1.3×", ratio, run.peak_mb)
+        yield Row(
+            f"`load` of {name}, with the name index", "bare `bulk_load`", "at most 1.3×", ratio, run.peak_mb
+        )
 
 
 def startup(bench: Bench) -> Iterator[Row]:

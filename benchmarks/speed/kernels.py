@@ -35,7 +35,9 @@ class _Pace(NamedTuple):
 
 def exact(data: Path) -> Row:
     kb, tune = empty_knowledge(), _read(data, "wiki-tune")
-    located = frozenset(iri for iri, relation in kb.ontology.relations.items() if relation.name == "isLocatedIn")
+    located = frozenset(
+        iri for iri, relation in kb.ontology.relations.items() if relation.name == "isLocatedIn"
+    )
     training = [
         replace(example, facts=frozenset(fact for fact in example.facts if fact.relation in located))
         for example in first_pairs(tune, _PEER_PAIRS, topic_pairs=False)

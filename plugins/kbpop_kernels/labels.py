@@ -45,7 +45,13 @@ def signed_costs(settings: Settings, all_distant: bool) -> Array:
     """What an error costs for each target, negative for the negative ones."""
     weak = settings.weak_cost
     shares = np.array([0, 1, -1, -max(weak, SHARES[0]), -weak, -weak * SHARES[1]])
-    costs = np.append(shares, shares * (1 if all_distant else settings.distant_cost) * np.array([0, 1, SHARES[2], 1, 1, 1])) * settings.cost
+    costs = (
+        np.append(
+            shares,
+            shares * (1 if all_distant else settings.distant_cost) * np.array([0, 1, SHARES[2], 1, 1, 1]),
+        )
+        * settings.cost
+    )
     return costs.astype(np.float32)
 
 

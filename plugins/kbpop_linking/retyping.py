@@ -26,7 +26,11 @@ def evident_sort(referent: Referent, tokens: Tokens) -> str:
     if len(first) > 1 and first[-1] in LEGAL_FORMS and len(first[-1]) > 2:
         return ORG
     placed = any(name.before in ("in", "near") for name in names) or NOUN_SORT.get(first[-1]) == LOC
-    return ORG if not placed and any(_frame(name, tokens) in BUSINESS_FRAMES for name in names) else referent.sort
+    return (
+        ORG
+        if not placed and any(_frame(name, tokens) in BUSINESS_FRAMES for name in names)
+        else referent.sort
+    )
 
 
 def _defined_as(name: Name, tokens: Tokens) -> str | None:

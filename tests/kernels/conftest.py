@@ -37,7 +37,11 @@ def examples():
         def name():
             return "".join(rng.choice("bdgklmnprtv") + rng.choice("aeiou") for _ in range(3)).title() + "n"
 
-        texts = [(t.format(*(name() for _ in range(6))), facts) for t, facts in stories.items() for _ in range(times)]
+        texts = [
+            (t.format(*(name() for _ in range(6))), facts)
+            for t, facts in stories.items()
+            for _ in range(times)
+        ]
         parsed = shared_parser().parse([Document(MARK.sub(r"\3", text)) for text, _ in texts])
         fields = fields or {"complete": frozenset({f"{YAGO}wasBornIn", f"{YAGO}diedIn"})}
         return [

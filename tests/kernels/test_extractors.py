@@ -33,7 +33,9 @@ def csk(training, kb):
 
 @pytest.mark.parametrize("kind", [Ck1, Csk])
 @pytest.mark.parametrize("settings", [{}, {"exact": True}, {"typed_markers": True, "alpha": 0.5, "decay": 1}])
-def test_it_learns_and_a_saved_model_makes_the_same_claims(kind, settings, training, unseen, kb, found, tmp_path):
+def test_it_learns_and_a_saved_model_makes_the_same_claims(
+    kind, settings, training, unseen, kb, found, tmp_path
+):
     trained, loaded = kind(**settings), kind()
     trained.fit(training, kb)
     assert found(trained, unseen) == [example.facts for example in unseen]
@@ -84,7 +86,9 @@ def test_a_fact_is_learned_from_the_sentence_that_states_it(examples, kb, found)
     for multi_instance in (True, False):
         extractor = Csk(multi_instance=multi_instance)
         extractor.fit(training, kb)
-        learned.append([bool(facts) for facts in found(extractor, examples({stated: [], visited: []}, seed=2))])
+        learned.append(
+            [bool(facts) for facts in found(extractor, examples({stated: [], visited: []}, seed=2))]
+        )
     assert learned == [[True, False], [True, True]]
 
 
@@ -97,7 +101,9 @@ def test_a_fact_is_learned_from_the_sentence_that_states_it(examples, kb, found)
         ({"scope": frozenset()}, False, True),
     ],
 )
-def test_a_missing_fact_counts_only_as_far_as_it_is_known_to_be_false(fields, unsure, still_found, examples, kb, found):
+def test_a_missing_fact_counts_only_as_far_as_it_is_known_to_be_false(
+    fields, unsure, still_found, examples, kb, found
+):
     story = {"[0PER {}] was born in [1LOC {}].": ["0 wasBornIn 1"]}
     silent = [
         replace(example, facts=frozenset(), unsure=example.facts if unsure else frozenset())
@@ -119,7 +125,9 @@ def test_a_model_keeps_to_its_number_of_weights(training, unseen, kb, found, csk
     assert sizes[0] < min(12_000, sizes[1] / 2)
 
 
-@pytest.mark.parametrize("settings", [{"alpha": 1.5}, {"decay": 0}, {"cost": 0}, {"context": -1}, {"epochs": 0}])
+@pytest.mark.parametrize(
+    "settings", [{"alpha": 1.5}, {"decay": 0}, {"cost": 0}, {"context": -1}, {"epochs": 0}]
+)
 def test_a_bad_setting_is_named(settings):
     with pytest.raises(KbpopError, match=f"csk.{next(iter(settings))} must"):
         Csk(**settings)

@@ -21,7 +21,9 @@ decays = st.sampled_from([0.1, 0.4, 1.0])
 words = st.text("abc", max_size=8)
 phrases = st.recursive(
     st.tuples(st.sampled_from("DN"), st.sampled_from("xy")),
-    lambda inner: st.builds(lambda label, own: (label, *own), st.sampled_from("SN"), st.lists(inner, min_size=1, max_size=3)),
+    lambda inner: st.builds(
+        lambda label, own: (label, *own), st.sampled_from("SN"), st.lists(inner, min_size=1, max_size=3)
+    ),
     max_leaves=5,
 )
 forests = st.lists(phrases, min_size=1, max_size=4)
@@ -72,7 +74,9 @@ def subsequences(text, decay, widest=99):
 
 
 def dots(left, right):
-    return np.array([[sum(value * other[name] for name, value in one.items()) for other in right] for one in left])
+    return np.array(
+        [[sum(value * other[name] for name, value in one.items()) for other in right] for one in left]
+    )
 
 
 def normalised(gram):
@@ -97,15 +101,26 @@ def test_tree_kernel_equals_enumeration(queries, others, decay):
     assert SubsetTrees(as_trees(others), decay)(as_trees(queries)) == pytest.approx(expected)
 
 
-@given(st.lists(words, min_size=1, max_size=3), st.lists(words, min_size=1, max_size=40), st.integers(1, 3), decays)
+@given(
+    st.lists(words, min_size=1, max_size=3),
+    st.lists(words, min_size=1, max_size=40),
+    st.integers(1, 3),
+    decays,
+)
 def test_sequence_kernel_equals_enumeration(queries, others, copies, decay):
-    expected = np.tile(dots(*([subsequences(text, decay) for text in own] for own in (queries, others))), copies)
-    assert Subsequences(as_sequences(others * copies), decay)(as_sequences(queries)) == pytest.approx(expected, 1e-4)
+    expected = np.tile(
+        dots(*([subsequences(text, decay) for text in own] for own in (queries, others))), copies
+    )
+    assert Subsequences(as_sequences(others * copies), decay)(as_sequences(queries)) == pytest.approx(
+        expected, 1e-4
+    )
 
 
 @given(st.lists(st.lists(st.integers(0, 2), min_size=6, max_size=6), min_size=1, max_size=5))
 def test_polynomial_map_equals_its_kernel(rows):
-    shared = np.array([[sum(a == b for a, b in zip(one, other, strict=True)) for other in rows] for one in rows])
+    shared = np.array(
+        [[sum(a == b for a, b in zip(one, other, strict=True)) for other in rows] for one in rows]
+    )
     entities = np.array([codes(f"{place} {trait}" for place, trait in enumerate(row)) for row in rows])
     assert gram_of(polynomial_map(entities, 0.2)) == pytest.approx(0.2 * normalised(shared**2), abs=1e-6)
 
@@ -120,7 +135,9 @@ def test_sequence_map_holds_the_subsequences_that_span_three(texts, decay):
 @given(forests)
 def test_tree_map_nears_its_kernel_as_large_fragments_lose_weight(forest):
     whole = [fragments(tree, 0.01) for tree in forest]
-    assert gram_of(tree_map(as_trees(forest), 0.01, 1.0)) == pytest.approx(normalised(dots(whole, whole)), abs=0.005)
+    assert gram_of(tree_map(as_trees(forest), 0.01, 1.0)) == pytest.approx(
+        normalised(dots(whole, whole)), abs=0.005
+    )
 
 
 @pytest.mark.parametrize("with_sequences", [False, True])

@@ -70,7 +70,9 @@ def sentence(heads, spans, tags=None, deps=None):
 def test_work_on_a_list_of_names_grows_in_proportion():
     sizes = []
     for names in (200, 400):
-        table = Table([sentence([max(0, n - 1) for n in range(names)], [(n, n + 1) for n in range(names)])], True)
+        table = Table(
+            [sentence([max(0, n - 1) for n in range(names)], [(n, n + 1) for n in range(names)])], True
+        )
         assert names < len(table) <= MAX_PARTNERS * names
         sizes.append(sum(len(part.keys) for part in KERNEL.features(table)))
     assert sizes[1] < 2.2 * sizes[0]
