@@ -1,1 +1,1 @@
-"""The Python API, over the functions that the commands call. Import its names from `kbpop`."""
+"""The Python API, and what the page and the terminal share with it. Import its names from `kbpop`."""

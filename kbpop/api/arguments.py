@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Literal
 
 from kbpop.extraction.setup import Setup
 from kbpop.plugin import KbpopError
@@ -16,7 +17,9 @@ Names = str | Iterable[str]
 
 def as_strings(given: Paths) -> tuple[str, ...]:
     """One name or path, or several."""
-    return tuple(map(os.fspath, [given] if isinstance(given, str | os.PathLike) else given))
+    if isinstance(given, str | os.PathLike):
+        return (os.fspath(given),)
+    return tuple(os.fspath(one) for one in given)
 
 
 def as_paths(given: Paths) -> list[Path]:
@@ -29,6 +32,12 @@ def as_path(given: PathLike | None) -> Path | None:
 
 def as_setup(model: PathLike | None, ner: str | None, relations: Names, settings: Settings | None) -> Setup:
     return Setup(as_path(model), ner, as_strings(relations), settings or {})
+
+
+def as_end(given: str) -> Literal["subject", "object"]:
+    if given not in ("subject", "object"):
+        raise KbpopError(f"a claim has a 'subject' and an 'object', not a '{given}'.")
+    return "subject" if given == "subject" else "object"
 
 
 def as_statuses(given: Names) -> list[Status]:

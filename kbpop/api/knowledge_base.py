@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Literal, get_args
+from typing import TYPE_CHECKING, get_args
 
 from kbpop.plugin import KbpopError
 from kbpop.progress import Progress
@@ -19,9 +19,10 @@ from kbpop.store.journal import Verdict
 from kbpop.store.query import DEFAULT_SECONDS, JSON, run_query, table_of
 from kbpop.store.status import Overview, overview
 
-from .arguments import Names, PathLike, Paths, as_path, as_paths, as_setup, as_statuses, as_strings
-from .lookup import entity_iri, explanations
+from .arguments import Names, PathLike, Paths, as_end, as_path, as_paths, as_setup, as_statuses, as_strings
+from .lookup import checked, entity_iri, explanations
 from .results import Claims, Rows
+from .verdicts import standing
 
 if TYPE_CHECKING:
     from kbpop.ingestion.report import Report
@@ -48,13 +49,12 @@ class KnowledgeBase:
     def __init__(
         self, path: PathLike | None = None, *, reviewer: str = "", progress: Progress | None = None
     ) -> None:
-        self._store = Store(as_path(path) or os.environ.get("KBPOP_STORE") or "kbpop-store")
-        self.path = self._store.path
+        self.store = Store(as_path(path) or os.environ.get("KBPOP_STORE") or "kbpop-store")
         self.reviewer = reviewer
         self.progress = progress or _Logged()
 
     def __repr__(self) -> str:
-        return f"KnowledgeBase({str(self.path)!r})"
+        return f"KnowledgeBase({str(self.store.path)!r})"
 
     def load(
         self,
@@ -71,7 +71,7 @@ class KnowledgeBase:
         from kbpop.kb.loading import load
 
         return load(
-            self.path,
+            self.store.path,
             [os.path.expanduser(path) for path in as_strings(paths)],
             endpoint=endpoint,
             graphs=as_strings(graphs),
@@ -100,7 +100,7 @@ class KnowledgeBase:
         from kbpop.ingestion.ingest import ingest
 
         return ingest(
-            self._store,
+            self.store,
             as_paths(paths),
             as_setup(model, ner, relations, settings),
             min_confidence=min_confidence,
@@ -115,7 +115,7 @@ class KnowledgeBase:
         """Retract files and folders. Returns the number of documents."""
         from kbpop.ingestion.files import forget
 
-        return forget(self._store, as_paths(paths))
+        return forget(self.store, as_paths(paths))
 
     def train(
         self,
@@ -135,17 +135,15 @@ class KnowledgeBase:
         workers: int | None = None,
     ) -> "Trained":
         """Learn a model from the KB, the verdicts and any text, and write it to `out`."""
-        from kbpop.training.corpus import PER_RELATION
         from kbpop.training.fitting import Plan
         from kbpop.training.train import Material, train
 
+        files = as_paths(corpus), as_paths(labelled), as_paths(calibrate_on)
         return train(
-            Material(
-                as_paths(corpus), as_paths(labelled), as_paths(calibrate_on), per_relation or PER_RELATION
-            ),
+            Material(*files, per_relation or Material.per_relation),
             Path(out).expanduser(),
             Plan(ner, as_strings(relations), settings or {}, as_path(base), as_strings(keep)),
-            self.path,
+            self.store.path,
             endpoint=endpoint,
             export=as_path(export),
             workers=workers,
@@ -172,7 +170,7 @@ class KnowledgeBase:
         return measure(
             as_paths(paths),
             Plan(ner, as_strings(relations), settings or {}, as_path(model)),
-            self.path,
+            self.store.path,
             entities_given=entities_given,
             one_sentence=one_sentence,
             folds=folds,
@@ -183,19 +181,19 @@ class KnowledgeBase:
     def query(self, sparql: str, *, timeout: float = DEFAULT_SECONDS, allow_network: bool = False) -> Rows:
         """SPARQL over the KB, the new facts and their provenance. CONSTRUCT gives rows of triples."""
         with (
-            self._store.read() as snapshot,
+            self.store.read() as snapshot,
             run_query(snapshot, sparql, [JSON], seconds=timeout, allow_network=allow_network) as answer,
         ):
             return Rows(*table_of(answer))
 
     def facts(self) -> Rows:
         """The new triples, with the labels and types of the new entities."""
-        with self._store.read() as snapshot:
+        with self.store.read() as snapshot:
             return Rows(("subject", "predicate", "object"), map(tuple, export.facts(snapshot)))
 
     def claims(self, status: Names = ASSERTED) -> Claims[StoredClaim]:
         """Every claim with one of these statuses, or "all", in order of document and place."""
-        with self._store.read() as snapshot:
+        with self.store.read() as snapshot:
             return Claims(export.claims(snapshot, as_statuses(status)))
 
     def search(
@@ -210,18 +208,18 @@ class KnowledgeBase:
         limit: int = 100,
     ) -> Claims[StoredClaim]:
         """The most confident claims that match. `text` is words of their labels or evidence."""
-        iri = entity and entity_iri(self._store, entity)
+        iri = entity and entity_iri(self.store, entity)
         wanted = Filter(as_statuses(status), relation, document, iri, text, min_confidence)
-        with self._store.read() as snapshot:
-            return Claims(search(snapshot, wanted, limit=limit).claims)
+        with self.store.read() as snapshot:
+            return Claims(search(snapshot, checked(snapshot, wanted), limit=limit).claims)
 
     def explain(self, subject: str, relation: str = "", object: str = "") -> list[Explanation]:
         """The evidence for the fact of a claim's id, or for an entity's facts, and what stands against it."""
-        with self._store.read() as snapshot:
+        with self.store.read() as snapshot:
             return list(explanations(snapshot, subject, relation, object))
 
     def status(self) -> Overview:
-        with self._store.read() as snapshot:
+        with self.store.read() as snapshot:
             return overview(snapshot)
 
     def export(
@@ -234,11 +232,13 @@ class KnowledgeBase:
     ) -> None:
         """Write the claims with their provenance, or only the new `facts`. The suffix implies the format."""
         target, statuses = Path(path).expanduser(), as_statuses(status)
+        if not target.parent.is_dir():
+            raise KbpopError(f"{path}: there is no folder {target.parent}.")
         format = _SUFFIXES.get(f".{format}" if format else target.suffix.lower())
         if not format:
             raise KbpopError(f"{path}: give a format, one of {', '.join(get_args(export.Format))}.")
         # The file is replaced only once the export is whole.
-        with self._store.read() as snapshot, TemporaryDirectory(dir=target.parent) as folder:
+        with self.store.read() as snapshot, TemporaryDirectory(dir=target.parent) as folder:
             with (draft := Path(folder, "export")).open("wb") as out:
                 if facts:
                     export.export_facts(snapshot, out, format)
@@ -252,51 +252,51 @@ class KnowledgeBase:
         """Write the facts and their provenance to a remote triplestore, and retract what has gone."""
         from kbpop.kb.publishing import publish
 
-        return publish(self.path, url, query_url=query_url, prefix=prefix, progress=self.progress)
+        return publish(self.store.path, url, query_url=query_url, prefix=prefix, progress=self.progress)
 
     def serve(self, port: int = 0, *, read_only: bool = False) -> AbstractContextManager[str]:
         """`with kb.serve() as url:` runs the page and the endpoint, on loopback, until the block ends."""
         from kbpop.web.server import serving
 
-        return serving(self._store, port=port, reviewer=self.reviewer, read_only=read_only)
+        return serving(self.store, port=port, reviewer=self.reviewer, read_only=read_only)
 
     def queue(self, limit: int = 20, *, relation: str = "", document: str = "") -> Claims[StoredClaim]:
         """The claims that most want a verdict: conflicts, then the most doubtful."""
-        with self._store.read() as snapshot:
-            return Claims(
-                review.review_queue(snapshot, Filter(relation=relation, document=document), limit=limit)
-            )
+        with self.store.read() as snapshot:
+            wanted = checked(snapshot, Filter(relation=relation, document=document))
+            return Claims(review.review_queue(snapshot, wanted, limit=limit))
+
+    def verdicts(self) -> list[Verdict]:
+        """Those in force, the latest first."""
+        with self.store.read() as snapshot:
+            return standing(snapshot)
 
     def accept(self, *claims: StoredClaim | str, note: str = "") -> list[Verdict]:
-        return review.judge(self._store, _ids(claims), "accept", self.reviewer, note)
+        return review.judge(self.store, _ids(claims), "accept", self.reviewer, note)
 
     def reject(self, *claims: StoredClaim | str, note: str = "") -> list[Verdict]:
-        return review.judge(self._store, _ids(claims), "reject", self.reviewer, note)
+        return review.judge(self.store, _ids(claims), "reject", self.reviewer, note)
 
     def relink(
         self,
         claim: StoredClaim | str,
-        end: Literal["subject", "object"],
+        end: str,
         entity: str | None,
         *,
         note: str = "",
     ) -> Verdict:
-        """Say who a claim's subject or object is, throughout its document. None makes it a new entity."""
-        if end not in ("subject", "object"):
-            raise KbpopError(f"a claim has a 'subject' and an 'object', not a '{end}'.")
-        target = entity and entity_iri(self._store, entity)
-        return review.relink(self._store, _ids([claim])[0], end, target, self.reviewer, note)
+        """Say who a claim's "subject" or "object" is, throughout its document. None makes it a new entity."""
+        target = entity and entity_iri(self.store, entity)
+        return review.relink(self.store, _ids([claim])[0], as_end(end), target, self.reviewer, note)
 
     def merge(self, entity: str, into: str, *, note: str = "") -> Verdict:
         """Make two entities one. Each is an IRI, or a name that only one has."""
-        iris = entity_iri(self._store, entity), entity_iri(self._store, into)
-        return review.merge(self._store, *iris, self.reviewer, note)
+        iris = entity_iri(self.store, entity), entity_iri(self.store, into)
+        return review.merge(self.store, *iris, self.reviewer, note)
 
     def undo(self, verdict: Verdict | int | None = None) -> Verdict:
         """Take back a verdict, by default the latest. Returns the one taken back."""
-        return review.undo(
-            self._store, verdict.id if isinstance(verdict, Verdict) else verdict, self.reviewer
-        )
+        return review.undo(self.store, verdict.id if isinstance(verdict, Verdict) else verdict, self.reviewer)
 
 
 def _ids(claims: Iterable[StoredClaim | str]) -> list[str]:

@@ -8,9 +8,11 @@ from kbpop.store import Snapshot, Store
 from kbpop.store.browse import Edge, Explanation, Node, explain, find_entities, get_entity
 from kbpop.store.catalogue import STATUSES
 from kbpop.store.claims import MOST_COUNTED, Filter, StoredClaim, get_claim, names_relation, search
-from kbpop.store.vocabulary import expand, shorten
+from kbpop.store.status import overview
+from kbpop.store.vocabulary import RDFS, expand, shorten
 
 _CLAIM_ID = re.compile(r"<?(urn:kbpop:claim:)?[0-9a-f]{16,}-[0-9a-f]+>?")
+_LABEL = f"{RDFS}label"
 
 
 def entity_iri(store: Store, name: str) -> str:
@@ -22,6 +24,16 @@ def entity_iri(store: Store, name: str) -> str:
             f"'{name}' could be {' or '.join(shorten(n.iri or '') for n in nodes)}. Give the IRI."
         )
     return nodes[0].iri or ""
+
+
+def checked(snapshot: Snapshot, wanted: Filter) -> Filter:
+    """The filter, unless it has a misspelt name, which would pass for a search that finds nothing."""
+    relations = {*snapshot.knowledge.ontology.relations, *overview(snapshot).relations}
+    if wanted.relation and not any(names_relation(wanted.relation, iri) for iri in relations):
+        raise KbpopError(f"the store has no relation named '{wanted.relation}'. `kbpop status` lists them.")
+    if wanted.document and not search(snapshot, Filter(STATUSES, document=wanted.document), limit=0).total:
+        raise KbpopError(f"the store has no claim from a file named '{wanted.document}'.")
+    return wanted
 
 
 def explanations(
@@ -64,7 +76,7 @@ def _named(snapshot: Snapshot, name: str) -> list[Node]:
 def _is_wanted(fact: Edge | StoredClaim, node: Node, relation: str, other: str) -> bool:
     end = fact.object if fact.subject.iri == node.iri else fact.subject
     named = end.iri == expand(other) or set(name_key(other).split()) <= set(name_key(end.label).split())
-    return named and names_relation(relation or fact.predicate, fact.predicate)
+    return named and (names_relation(relation, fact.predicate) if relation else fact.predicate != _LABEL)
 
 
 def _key(fact: Edge | StoredClaim, symmetric: Container[str]) -> tuple[str, ...]:

@@ -24,7 +24,7 @@ _BATCH = 64
 
 
 class TextExtractor:
-    """A model, loaded once. With a `store`, names are linked to its KB and relations are in its vocabulary."""
+    """A model, loaded once. With a `store`, names link to its KB and relations are in its vocabulary."""
 
     def __init__(
         self,

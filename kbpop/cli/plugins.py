@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import textwrap
 from pathlib import Path
 from typing import Annotated
 
@@ -26,11 +27,15 @@ def plugins(context: typer.Context) -> None:
 
     registry = Registry()
     rows = [
-        (name, role, registry.version(name), _runs(plugin), _settings(plugin))
+        (name, role, registry.version(name), _runs(plugin))
         for role in ROLES
         for name, plugin in registry.classes(role).items()
     ]
-    print_table(("name", "role", "package", "runs", "settings"), rows)
+    print_table(("name", "role", "package", "runs"), rows)
+    print("\nSettings, with their defaults. Change one with --set NAME.KEY=VALUE, or in kbpop.toml.")
+    for name, plugin in {n: p for role in ROLES for n, p in registry.classes(role).items()}.items():
+        if settings := _settings(plugin):
+            print(textwrap.fill(settings, 100, initial_indent=f"{name:<11} ", subsequent_indent=" " * 12))
     for path in registry.ontologies():
         say(f"Ontology from a plugin: {path}")
     for package, why in registry.failures.items():

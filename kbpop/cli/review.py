@@ -12,7 +12,7 @@ from .display import next_command
 from .options import DEFAULT_STORE, StoreOption
 
 if TYPE_CHECKING:
-    from kbpop.store import Store
+    from kbpop import KnowledgeBase
     from kbpop.store.journal import Verdict
 
 commands = typer.Typer()
@@ -22,9 +22,6 @@ ReviewerOption = Annotated[
 ]
 Action = Literal["list", "accept", "reject", "link", "merge", "undo", "log"]
 _OPERANDS: dict[Action | None, tuple[range, str]] = {
-    None: (range(1), "nothing more"),
-    "list": (range(1), "nothing more"),
-    "log": (range(1), "nothing more"),
     "accept": (range(1, 1 << 30), "the ids of claims"),
     "reject": (range(1, 1 << 30), "the ids of claims"),
     "link": (range(3, 4), "ID subject|object ENTITY|new"),
@@ -41,14 +38,12 @@ def explain(
     store: StoreOption = DEFAULT_STORE,
 ) -> None:
     """Show the evidence for a fact, or for an entity's facts, and what stands against it."""
-    from kbpop.api.lookup import explanations
-    from kbpop.store import Store
+    from kbpop import KnowledgeBase
 
     from .reviewing import print_explanation
 
-    with Store(store).read() as snapshot:
-        for explanation in explanations(snapshot, subject, relation, object):
-            print_explanation(explanation)
+    for explanation in KnowledgeBase(store).explain(subject, relation, object):
+        print_explanation(explanation)
 
 
 @commands.command()
@@ -75,7 +70,7 @@ def review(
     undo [NUMBER]                      Take back a verdict, by default the latest
     log                                The verdicts in force
     """
-    counts, wanted = _OPERANDS[action]
+    counts, wanted = _OPERANDS.get(action, (range(1), "nothing more"))
     given = operands or []
     if (
         len(given) not in counts
@@ -83,30 +78,25 @@ def review(
         or (action == "undo" and not all(number.isdecimal() for number in given))
     ):
         raise typer.BadParameter(f"`review {action}` takes {wanted}.")
-    from kbpop.store import Store
-    from kbpop.store.claims import Filter
-    from kbpop.store.review import undo
-    from kbpop.web.verdicts import summary
+    from kbpop import KnowledgeBase
+    from kbpop.api.verdicts import summary
 
     from . import reviewing
 
-    opened, queued = Store(store), Filter(relation=relation, document=document)
+    kb = KnowledgeBase(store, reviewer=reviewer)
     if action is None:
-        reviewing.Session(opened, queued, reviewer).run()
+        reviewing.Session(kb, relation, document).run()
     elif action == "list":
-        reviewing.print_queue(opened, queued, limit)
+        reviewing.print_queue(kb.queue(limit, relation=relation, document=document))
     elif action == "log":
-        reviewing.print_log(opened)
+        reviewing.print_log(kb.verdicts())
     elif action == "undo":
-        say(f"Undone: {summary(undo(opened, int(given[0]) if given else None, reviewer))}.")
+        say(f"Undone: {summary(kb.undo(int(given[0]) if given else None))}.")
     else:
-        for verdict in _give(opened, action, given, reviewer, note):
+        for verdict in _give(kb, action, given, note):
             say(f"{summary(verdict)}. {next_command(f'review undo {verdict.id}', store)} takes it back.")
-    with opened.read() as snapshot:
-        if snapshot.pending:
-            say(
-                "Another command is writing to the store. It applies the latest verdicts when it next commits."
-            )
+    if kb.status().pending_verdicts:
+        say("Another command is writing to the store. It applies the latest verdicts when it next commits.")
 
 
 @commands.command()
@@ -146,17 +136,12 @@ def serve(
         threading.Event().wait()
 
 
-def _give(store: "Store", action: Action, given: list[str], reviewer: str, note: str) -> "list[Verdict]":
-    from kbpop.api.lookup import entity_iri
-    from kbpop.store import review
-
-    if action in ("accept", "reject"):
-        return review.judge(store, given, action, reviewer, note)
+def _give(kb: "KnowledgeBase", action: Action, given: list[str], note: str) -> "list[Verdict]":
     if action == "merge":
-        return [review.merge(store, entity_iri(store, given[0]), entity_iri(store, given[1]), reviewer, note)]
-    end: Literal["subject", "object"] = "subject" if given[1] == "subject" else "object"
-    target = None if given[2] == "new" else entity_iri(store, given[2])
-    return [review.relink(store, given[0], end, target, reviewer, note)]
+        return [kb.merge(given[0], given[1], note=note)]
+    if action == "link":
+        return [kb.relink(given[0], given[1], None if given[2] == "new" else given[2], note=note)]
+    return (kb.accept if action == "accept" else kb.reject)(*given, note=note)
 
 
 def _is_loopback(host: str) -> bool:

@@ -2,23 +2,26 @@
 
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import typer
 
+from kbpop import KnowledgeBase
+from kbpop.api.lookup import checked
+from kbpop.api.passages import Piece, in_context, quotation
+from kbpop.api.verdicts import summary
 from kbpop.plugin import KbpopError, tidy
-from kbpop.store import Store, browse, review
+from kbpop.store import browse, review
 from kbpop.store.browse import Edge, Explanation, Node
 from kbpop.store.claims import Argument, Filter, StoredClaim, get_claim
 from kbpop.store.journal import Verdict
 from kbpop.store.vocabulary import shorten
-from kbpop.web.passages import Piece, in_context, quotation
-from kbpop.web.verdicts import standing, summary
 
 from .console import printable, say
 from .display import counted, print_table, relation_name
 
 _KEYS = "[a]ccept [r]eject [s]kip [b]ack [u]ndo [l]ink [m]erge [q]uit"
+_DONE = "Nothing is left to review."
 _COLOURS = {"subject": "cyan", "object": "yellow"}
 
 
@@ -31,24 +34,26 @@ def print_explanation(explanation: Explanation) -> None:
     print()
 
 
-def print_queue(store: Store, wanted: Filter, limit: int) -> None:
-    with store.read() as snapshot:
-        queue = review.review_queue(snapshot, wanted, limit=limit)
+def print_queue(queue: Sequence[StoredClaim]) -> None:
     rows = [(c.id, c.status, f"{c.confidence:.2f}", _triple(c), tidy(c.evidence.text)) for c in queue]
-    print_table(("id", "status", "confidence", "claim", "evidence"), rows)
+    if rows:
+        print_table(("id", "status", "confidence", "claim", "evidence"), rows)
+    else:
+        say(_DONE)
 
 
-def print_log(store: Store) -> None:
-    with store.read() as snapshot:
-        rows = [(str(v.id), v.time, summary(v), v.reviewer, v.note) for v in reversed(standing(snapshot))]
+def print_log(latest_first: Sequence[Verdict]) -> None:
+    rows = [(str(v.id), v.time, summary(v), v.reviewer, v.note) for v in reversed(latest_first)]
     print_table(("number", "time", "verdict", "reviewer", "note"), rows)
 
 
 class Session:
     """One claim at a time. At a terminal a key is an answer; elsewhere, a line is."""
 
-    def __init__(self, store: Store, wanted: Filter, reviewer: str) -> None:
-        self._store, self._wanted, self._reviewer = store, wanted, reviewer
+    def __init__(self, kb: KnowledgeBase, relation: str, document: str) -> None:
+        self._kb = kb
+        with kb.store.read() as snapshot:
+            self._wanted = checked(snapshot, Filter(relation=relation, document=document))
         self._skipped = 0
         self._again = ""
         """The id of a claim to show next, whatever its place in the queue."""
@@ -65,14 +70,14 @@ class Session:
                 except KbpopError as error:
                     say(f"error: {error}")
             else:
-                say("Nothing is left to review.")
+                say(_DONE)
         except (EOFError, KeyboardInterrupt):
             say()
         if self._given:
             say(f"{counted(len(self._given), 'verdict')} given. The next `kbpop train` learns from them.")
 
     def _show(self) -> StoredClaim | None:
-        with self._store.read() as snapshot:
+        with self._kb.store.read() as snapshot:
             queue = review.review_queue(snapshot, self._wanted, self._skipped, 1)
             claim = get_claim(snapshot, self._again) if self._again else next(iter(queue), None)
             if claim:
@@ -87,13 +92,11 @@ class Session:
             self._skipped = max(self._skipped - 1, 0)
         elif key == "u" and self._given:
             undone, self._again, self._skipped = self._given.pop()
-            say(f"Undone: {summary(review.undo(self._store, undone.id, self._reviewer))}.")
+            say(f"Undone: {summary(self._kb.undo(undone))}.")
         elif claim and key == "s":
             self._skipped += 1
         elif claim and key in ("a", "r"):
-            [verdict] = review.judge(
-                self._store, [claim.id], "accept" if key == "a" else "reject", self._reviewer
-            )
+            [verdict] = self._kb.accept(claim) if key == "a" else self._kb.reject(claim)
         elif claim:
             self._again = claim.id
             verdict = self._correct(claim, merging=key == "m") if key in ("l", "m") else None
@@ -111,7 +114,7 @@ class Session:
             return None
         end = claim.subject if key == "s" else claim.object
         name = _line(f"Search for a name or an IRI [{end.text}]:") or end.text
-        with self._store.read() as snapshot:
+        with self._kb.store.read() as snapshot:
             nodes = [node for node in browse.find_entities(snapshot, name, 10) if node.iri != end.iri]
         choices = {str(n): node.iri for n, node in enumerate(nodes, 1)} | ({} if merging else {"n": None})
         for n, node in enumerate(nodes, 1):
@@ -123,10 +126,8 @@ class Session:
         if (choice := _line("Which? An empty line cancels:")) not in choices:
             return None
         if merging:
-            return review.merge(self._store, end.iri or "", choices[choice] or "", self._reviewer)
-        return review.relink(
-            self._store, claim.id, "subject" if key == "s" else "object", choices[choice], self._reviewer
-        )
+            return self._kb.merge(end.iri or "", choices[choice] or "")
+        return self._kb.relink(claim, "subject" if key == "s" else "object", choices[choice])
 
 
 def _line(prompt: str) -> str:

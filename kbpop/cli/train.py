@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kbpop.extraction.setup import DEFAULT_THRESHOLD, Setup
-from kbpop.plugin import Ontology
+from kbpop.extraction.setup import DEFAULT_THRESHOLD
 
 from .console import progress_bar, say
-from .display import counted, next_command, print_table
+from .display import counted, next_command, print_table, relation_name
 from .options import (
     DEFAULT_STORE,
     ModelOption,
@@ -51,7 +50,7 @@ def train(
     ] = None,
     per_relation: Annotated[
         int | None,
-        typer.Option(min=1, metavar="N", help="Paragraphs to keep for each relation. Default: 5000."),
+        typer.Option(min=1, metavar="N", help="The most paragraphs to keep for each relation."),
     ] = None,
     endpoint: Annotated[
         str | None, typer.Option(metavar="URL", help="Supervise from this SPARQL endpoint, not the store.")
@@ -66,17 +65,25 @@ def train(
     """Learn a model from the store's KB and any text. Labelled documents are optional."""
     if not (corpus or labelled or (base and calibrate_on)):
         raise typer.BadParameter("give a corpus, --labelled documents, or both")
-    from kbpop.training import train as training
+    from kbpop import KnowledgeBase
 
-    material = training.Material(
-        corpus or (), labelled or (), calibrate_on or (), per_relation or training.PER_RELATION
-    )
-    plan = training.Plan(ner, tuple(relations or ()), plugin_settings(settings), base, tuple(keep or ()))
     with progress_bar() as progress:
-        trained = training.train(
-            material, out, plan, store, endpoint=endpoint, export=export, workers=workers, progress=progress
+        trained = KnowledgeBase(store, progress=progress).train(
+            corpus or (),
+            out=out,
+            labelled=labelled or (),
+            calibrate_on=calibrate_on or (),
+            ner=ner,
+            relations=relations or (),
+            settings=plugin_settings(settings),
+            base=base,
+            keep=keep or (),
+            per_relation=per_relation,
+            endpoint=endpoint,
+            export=export,
+            workers=workers,
         )
-    _report_training(trained, training.FEW_EXAMPLES)
+    _report_training(trained)
     say(f"Next: {next_command(f'ingest DOCUMENTS --model {shlex.quote(str(out))}', store)}")
     raise typer.Exit(1 if trained.failures else 0)
 
@@ -104,7 +111,9 @@ def evaluate(
             min=0.01, max=0.9, metavar="SHARE", help="Train without this share of the KB, and seek it."
         ),
     ] = None,
-    min_confidence: Annotated[float, typer.Option(min=0, max=1, metavar="X")] = DEFAULT_THRESHOLD,
+    min_confidence: Annotated[
+        float, typer.Option(min=0, max=1, metavar="X", help="Count claims from this confidence up.")
+    ] = DEFAULT_THRESHOLD,
     plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw precision against recall.")] = None,
     settings: SetOption = None,
     store: StoreOption = DEFAULT_STORE,
@@ -112,39 +121,33 @@ def evaluate(
     """Measure a model: precision, recall and F1, for each relation and overall."""
     if folds and hide:
         raise typer.BadParameter("give --folds or --hide, not both")
-    from kbpop.extraction.pipeline import Pipeline
-    from kbpop.training import evaluate as scoring
-    from kbpop.training.fitting import Plan
+    from kbpop import KnowledgeBase
     from kbpop.training.plot import plot_precision_recall
-    from kbpop.training.source import open_source
-    from kbpop.training.train import read_examples
 
-    chosen = ner, tuple(relations or ()), plugin_settings(settings)
-    manner = {"entities_given": entities_given, "one_sentence": one_sentence}
-    with open_source(store, needed=bool(hide)) as source, progress_bar() as progress:
-        kb = source.knowledge
-        examples = [] if hide else [e for path in paths for e in read_examples(path, kb.ontology, progress)]
-        if hide:
-            card = scoring.recover_hidden(paths, hide, Plan(*chosen, base=model), source, progress)
-        elif folds:
-            card = scoring.cross_validate(
-                examples, folds, Plan(*chosen, base=model), kb, **manner, progress=progress
-            )
-        else:
-            card = scoring.evaluate(
-                examples, Pipeline(Setup(model, *chosen), kb), **manner, progress=progress
-            )
-    _report_scores(card, min_confidence, kb.ontology)
+    with progress_bar() as progress:
+        card = KnowledgeBase(store, progress=progress).evaluate(
+            paths,
+            model=model,
+            ner=ner,
+            relations=relations or (),
+            settings=plugin_settings(settings),
+            entities_given=entities_given,
+            one_sentence=one_sentence,
+            folds=folds,
+            hide=hide,
+        )
+    _report_scores(card, min_confidence)
     if plot:
         plot_precision_recall(card, min_confidence, plot)
 
 
-def _report_training(trained: "Trained", few: int) -> None:
+def _report_training(trained: "Trained") -> None:
+    from kbpop.training.train import FEW_EXAMPLES
+
     model = trained.model
-    relations = model.ontology().relations
     rows = [
         (
-            relations[iri].name,
+            relation_name(iri),
             *tally,
             *(model.scores.get(iri, {}).get(key, "") for key in ("precision", "recall")),
         )
@@ -158,15 +161,13 @@ def _report_training(trained: "Trained", few: int) -> None:
             if model.scores
             else "Too few documents to hold any out."
         )
-    if scarce := [
-        relations[iri].name for iri, tally in trained.tallies.items() if rows and tally.positives < few
-    ]:
-        say(f"Too few examples (under {few}) for: {', '.join(sorted(scarce))}.")
+        if scarce := [relation_name(r) for r, t in trained.tallies.items() if t.positives < FEW_EXAMPLES]:
+            say(f"Too few examples (under {FEW_EXAMPLES}) for: {', '.join(sorted(scarce))}.")
     say(f"Trained model {model.name} on {counted(trained.documents, 'document')}.")
 
 
-def _report_scores(card: "Scorecard", threshold: float, ontology: Ontology) -> None:
-    named = [(ontology.relations[iri].name, counts) for iri, counts in card.by_relation(threshold).items()]
+def _report_scores(card: "Scorecard", threshold: float) -> None:
+    named = [(relation_name(iri), counts) for iri, counts in card.by_relation(threshold).items()]
     rows = [*sorted(named), ("all relations", card.overall(threshold))] if named else []
     if card.spans:
         rows += [("entities, typed", card.entities(True)), ("entities, untyped", card.entities(False))]

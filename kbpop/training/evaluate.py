@@ -4,6 +4,7 @@ import tempfile
 import zlib
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from kbpop.extraction.pipeline import Pipeline
@@ -18,8 +19,37 @@ from .distant import Supervisor
 from .fitting import Fitter, Plan
 from .parallel import batches
 from .scoring import Judge, Scorecard, never_complete
-from .source import Source
-from .train import fold_of, hold_out
+from .source import Source, open_source
+from .train import fold_of, hold_out, read_examples
+
+
+def measure(
+    paths: Sequence[Path],
+    plan: Plan,
+    store: Path | None = None,
+    *,
+    entities_given: bool = False,
+    one_sentence: bool = False,
+    folds: int | None = None,
+    hide: float | None = None,
+    progress: Progress = SILENT,
+) -> Scorecard:
+    """Score the plan's base model on labelled files. With `folds` or `hide`, score models trained from it."""
+    if folds is not None and (folds < 2 or hide is not None):
+        raise KbpopError("cross-validation takes two folds or more, and hides no facts.")
+    if hide is not None and not 0 < hide < 1:
+        raise KbpopError(f"the share of facts to hide must be between 0 and 1, not {hide}.")
+    with open_source(store, needed=bool(hide)) as source:
+        if hide:
+            return recover_hidden(paths, hide, plan, source, progress)
+        kb = source.knowledge
+        examples = [example for path in paths for example in read_examples(path, kb.ontology, progress)]
+        if folds:
+            score = partial(cross_validate, examples, folds, plan, kb)
+        else:
+            setup = Setup(plan.base, plan.ner, plan.relations, plan.settings)
+            score = partial(evaluate, examples, Pipeline(setup, kb))
+        return score(entities_given=entities_given, one_sentence=one_sentence, progress=progress)
 
 
 def evaluate(

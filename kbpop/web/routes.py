@@ -4,7 +4,7 @@ import dataclasses
 import json
 from bisect import bisect_right
 from collections.abc import Callable, Mapping
-from typing import Any, Literal
+from typing import Any
 
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
@@ -12,15 +12,15 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from kbpop.api.arguments import as_end
+from kbpop.api.passages import cut, in_context, parts, quotation
+from kbpop.api.verdicts import standing, summary
 from kbpop.plugin import KbpopError, Span
 from kbpop.store import Snapshot, Store, browse, review, status
 from kbpop.store.catalogue import ASSERTED, STATUSES
 from kbpop.store.claims import MOST_COUNTED, Filter, StoredClaim, get_claim, search
 from kbpop.store.journal import Verdict
 from kbpop.store.vocabulary import PREFIXES
-
-from .passages import cut, in_context, parts, quotation
-from .verdicts import standing, summary
 
 PAGE = 25
 
@@ -49,9 +49,11 @@ class Given:
         statuses = [status for status in STATUSES if status in self["status"].split(",")]
         return Filter(
             statuses if self["status"] else ASSERTED,
-            *(self[name].strip() for name in ("relation", "document", "entity", "text")),
-            self.number("min", 0, 1),
-            self.number("max", 1, 1),
+            relation=self["relation"],
+            document=self["document"].strip(),
+            text=self["text"],
+            min_confidence=self.number("min", 0, 1),
+            max_confidence=self.number("max", 1, 1),
         )
 
 
@@ -126,8 +128,7 @@ def reject(store: Store, given: Given, reviewer: str) -> Verdict:
 
 
 def relink(store: Store, given: Given, reviewer: str) -> Verdict:
-    end: Literal["subject", "object"] = "subject" if given["end"] == "subject" else "object"
-    return review.relink(store, given["claim"], end, given["iri"] or None, reviewer)
+    return review.relink(store, given["claim"], as_end(given["end"]), given["iri"] or None, reviewer)
 
 
 def merge(store: Store, given: Given, reviewer: str) -> Verdict:

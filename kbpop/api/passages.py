@@ -1,4 +1,4 @@
-"""Text cut into labelled pieces. Offsets count code points, which browsers do not, so none reaches the page."""
+"""Text cut into labelled pieces. Offsets count code points, as browsers do not, so none reaches the page."""
 
 from bisect import bisect_right
 from collections import defaultdict
