@@ -13,7 +13,7 @@ from .analysis import (
     Mention,
     Value,
 )
-from .errors import KbpopError, PluginError, Skipped
+from .errors import KbpopError, Notice, PluginError, Skipped
 from .hooks import hookimpl
 from .knowledge import Knowledge, KnownEntity, Ontology, Relation
 from .roles import Extractor, Linker, Plugin, Reader, Recogniser, Trainable
@@ -37,6 +37,7 @@ __all__ = [
     "Link",
     "Linker",
     "Mention",
+    "Notice",
     "Ontology",
     "Plugin",
     "PluginError",

@@ -11,3 +11,7 @@ class PluginError(KbpopError):
 
 class Skipped(KbpopError):
     """A file or record that holds no English prose to read. It is named, but is no failure."""
+
+
+class Notice(Skipped):
+    """What the user should know about a file that is read all the same. A reader yields it."""
