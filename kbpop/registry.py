@@ -94,10 +94,11 @@ class Registry:
 
 
 def default_settings(plugin: type[Plugin]) -> dict[str, Any]:
-    fields = dataclasses.fields(plugin) if dataclasses.is_dataclass(plugin) else ()
+    if not dataclasses.is_dataclass(plugin):
+        return {}
     return {
         f.name: f.default if f.default_factory is dataclasses.MISSING else f.default_factory()
-        for f in fields
+        for f in dataclasses.fields(plugin)
         if f.init
     }
 

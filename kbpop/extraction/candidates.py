@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from kbpop.plugin import LITERAL_TYPES, Analysis, Claim, Fact, Ontology
 
-from .assertion import is_asserted
+from .assertion import Assertions
 
 Votes = dict[str, Claim]
 """Each extractor's strongest claim of one fact."""
@@ -17,7 +17,7 @@ def candidates(
 ) -> dict[Fact, Votes]:
     """The facts that the named extractors' claims put forward."""
     found: defaultdict[Fact, Votes] = defaultdict(dict)
-    number = analysis.entity_number
+    number, assertions = analysis.entity_number, Assertions(analysis)
     for extractor, own in claims.items():
         for claim in sorted(own, key=lambda claim: -claim.confidence):
             relation = ontology.relations.get(claim.relation)
@@ -29,7 +29,7 @@ def candidates(
             if (
                 extractor not in found.get(fact, ())
                 and is_possible(analysis, fact, ontology)
-                and is_asserted(analysis, claim, relation)
+                and assertions.holds(claim, relation)
             ):
                 found[fact][extractor] = claim
     return dict(found)

@@ -32,6 +32,9 @@ class Mention(Span):
     iri: str | None = None
     """Set where the source itself identifies the entity, as a wiki link does."""
 
+    def __hash__(self) -> int:
+        return self.start  # mentions are looked up all the time, and those of a document do not overlap
+
 
 @dataclass(frozen=True, slots=True)
 class Entity:

@@ -51,10 +51,10 @@ class Fitter:
         self._setup = Setup(None, plan.ner or self._base.ner, relations, plan.settings)
         self._plugins = load_plugins(self._setup, self._base, registry)
         self._due: dict[str, Any] = {
-            plugin.name: plugin
+            name: plugin
             for plugins in self._plugins.values()
             for plugin in plugins
-            if isinstance(plugin, Trainable) and plugin.name not in plan.keep  # type: ignore[attr-defined]
+            if (name := plugin.name) not in plan.keep and isinstance(plugin, Trainable)
         }
 
     def fit(self, examples: Sequence[Example], supervisor: Supervisor | None = None) -> list[Example]:
@@ -128,7 +128,7 @@ class Fitter:
         pipeline = Pipeline(Setup(model.folder), self._kb, self._registry)
         lenient = never_complete(held_out)
         self._progress.stage("Calibrating", len(held_out))
-        documents = []
+        documents: list[HeldOut] = []
         for batch in batches(held_out, lambda example: len(example.analysis.tokens), 3_000):
             found = pipeline.find_entities([Analysis(e.analysis.document, e.analysis.tokens) for e in batch])
             judges = [Judge(example, pipeline.ontology, lenient) for example in batch]

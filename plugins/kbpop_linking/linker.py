@@ -10,9 +10,10 @@ from .choice import link_to_kb
 from .descriptions import describe
 from .grouping import group
 from .labels import label
-from .lexicon import LOC
+from .lexicon import LOC, SORTS
 from .references import References
 from .referents import Referent, read_name
+from .retyping import evident_sort
 
 
 @dataclass
@@ -37,6 +38,11 @@ def _entities(analysis: Analysis, kb: Knowledge) -> list[Entity]:
     for referent in referents:
         if referent.country:
             referent.sort, referent.type = LOC, LOC if LOC in kb.ontology.classes else referent.type
+        elif (
+            referent.type in SORTS
+            and (sort := evident_sort(referent, analysis.tokens)) in kb.ontology.classes
+        ):
+            referent.sort = referent.type = sort
         describe(referent, analysis.tokens)
     label(referents)
     link_to_kb(referents, analysis.tokens, kb)

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from kbpop.extraction.assertion import is_asserted
+from kbpop.extraction.assertion import Assertions
 from kbpop.extraction.parser import shared_parser
 from kbpop.plugin import Analysis, Claim, Document, Entity, Mention, Relation
 
@@ -324,7 +324,7 @@ def asserted(case):
         parsed.document, parsed.tokens, entities=tuple(Entity("", "", tuple(g)) for g in groups)
     )
     claim = Claim(groups[0][0], "urn:test/p1", groups[1][0], 1.0)
-    return is_asserted(analysis, claim, Relation("urn:test/p1", label))
+    return Assertions(analysis).holds(claim, Relation("urn:test/p1", label))
 
 
 @pytest.mark.parametrize("case", ASSERTED.strip().splitlines())

@@ -134,3 +134,17 @@ def test_any_mentions_give_entities_that_the_host_accepts(parse, drawn):
     (linked,) = stages.link([replace(analysis, mentions=tuple(mentions))], NamesLinker(), empty_knowledge())
     assert {mention for mention in linked.entity_number if mention.kind == "name"} == set(mentions)
     assert all(entity.label for entity in linked.entities)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("[Tarvella|L] is a software company.", "ORG"),
+        ("She works for [Tarvella|L].", "ORG"),
+        ("[Tarvella|P] is a village on the coast.", "LOC"),
+        ("She works in [Tarvella|L].", "LOC"),
+        ("She worked for [Maria Tarvella|P].", "PER"),
+    ],
+)
+def test_the_text_corrects_the_type_of_an_unknown_name(link, text, expected):
+    assert [entity.type for entity in link(text).entities] == [expected]

@@ -1,47 +1,59 @@
 """Whether a text asserts a claim, or only denies, doubts, supposes, plans or asks it."""
 
 import re
+from functools import cache, partial
 from itertools import product
 
 from kbpop.plugin import Analysis, Claim, Mention, Relation
 
 from .cues import FALLING_SHORT
 from .scope import Statement
-from .sentence import Sentence, has_cue
+from .sentence import Sentence, has_cue, stems_in
 
 _MENTIONS_TRIED = 4
 _PLAIN_WORDS = frozenset({"has", "was", "the", "for", "from", "with", "date", "place"})
 
 
-def is_asserted(analysis: Analysis, claim: Claim, relation: Relation) -> bool:
-    """False if the words that join the claim's mentions lie in the scope of a cue.
+class Assertions:
+    """Judges one document's claims. Many rest on the same words, so each reading is made once."""
 
-    A cue that is part of the relation's own name ("plans to buy", "rejected") does not count.
-    """
-    first, last = sorted((claim.subject, claim.object), key=lambda mention: mention.start)
-    numbers = {mention: analysis.tokens.sentence_at(mention.start) for mention in (first, last)}
-    if not any(has_cue(analysis.tokens, number) for number in set(numbers.values())):
-        return True
-    stems = _stems(relation)
-    for anchor, other in ((last, first), (first, last)):
-        if others := _alongside(analysis, other, numbers[anchor]):
-            sentence = Sentence(analysis, numbers[anchor], stems)
-            pairs = product(_alongside(analysis, anchor, numbers[anchor]), others)
-            return _any_asserted(sentence, [Statement(sentence, *pair) for pair in pairs], anchor, stems)
-    sentence = Sentence(analysis, numbers[claim.object], stems)
-    return not Statement(sentence, claim.object, None).is_doubted()
+    def __init__(self, analysis: Analysis) -> None:
+        self._analysis = analysis
+        self._has_cue = cache(partial(has_cue, analysis.tokens))
+        self._stems_in = cache(partial(stems_in, analysis.tokens))
+        self._sentence = cache(partial(Sentence, analysis))
+        self._statement = cache(Statement)
+
+    def holds(self, claim: Claim, relation: Relation) -> bool:
+        """False if the words that join the claim's mentions lie in the scope of a cue.
+
+        A cue that is part of the relation's own name ("plans to buy", "rejected") does not count.
+        """
+        first, last = sorted((claim.subject, claim.object), key=lambda mention: mention.start)
+        numbers = {mention: self._analysis.tokens.sentence_at(mention.start) for mention in (first, last)}
+        if not any(map(self._has_cue, numbers.values())):
+            return True
+        stems = _stems(f"{relation.label} {relation.name}")
+        for anchor, other in ((last, first), (first, last)):
+            if others := self._alongside(other, number := numbers[anchor]):
+                sentence = self._sentence(number, stems & self._stems_in(number))
+                pairs = product(self._alongside(anchor, number), others)
+                return _any_asserted(sentence, [self._statement(sentence, *p) for p in pairs], anchor, stems)
+        number = numbers[claim.object]
+        sentence = self._sentence(number, stems & self._stems_in(number))
+        return not self._statement(sentence, claim.object, None).is_doubted
+
+    def _alongside(self, mention: Mention, sentence: int) -> list[Mention]:
+        """The mentions of the same entity in a sentence, nearest first."""
+        entity = self._analysis.entity_number
+        same = [m for m in self._analysis.by_sentence[sentence] if entity[m] == entity[mention]]
+        return sorted(same, key=lambda m: abs(m.start - mention.start))[:_MENTIONS_TRIED]
 
 
-def _stems(relation: Relation) -> frozenset[str]:
-    words = {word.lower() for word in re.findall(r"[A-Z]?[a-z]{3,}", f"{relation.label} {relation.name}")}
+@cache
+def _stems(names: str) -> frozenset[str]:
+    words = {word.lower() for word in re.findall(r"[A-Z]?[a-z]{3,}", names)}
     return frozenset(word[:5] for word in words - _PLAIN_WORDS)
-
-
-def _alongside(analysis: Analysis, mention: Mention, sentence: int) -> list[Mention]:
-    """The mentions of the same entity in a sentence, nearest first."""
-    entity = analysis.entity_number
-    same = [m for m in analysis.by_sentence[sentence] if entity[m] == entity[mention]]
-    return sorted(same, key=lambda m: abs(m.start - mention.start))[:_MENTIONS_TRIED]
 
 
 def _any_asserted(
@@ -51,10 +63,10 @@ def _any_asserted(
     claim's own does, from the mention nearest to its anchor: "may have left her husband Bo"."""
     naming = [s for s in statements if any(sentence.names_relation(token) for token in s.path)]
     if naming:
-        return not all(statement.is_doubted() for statement in naming)
+        return not all(statement.is_doubted for statement in naming)
     own = statements[0]
     within = (s for s in statements if anchor in s.mentions and own.first <= s.first and s.last <= own.last)
     statement = min(within, key=lambda s: s.last - s.first)
     short = (words for label, words in FALLING_SHORT.items() if not stems.isdisjoint(label.split()))
     falls_short = any(sentence.word(token) in words for words in short for token in statement.path)
-    return not falls_short and not statement.is_doubted()
+    return not falls_short and not statement.is_doubted

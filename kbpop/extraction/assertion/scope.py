@@ -1,5 +1,6 @@
 """Which cues have scope over the dependency path that joins two mentions."""
 
+from functools import cached_property
 from itertools import pairwise
 
 from kbpop.plugin import Mention
@@ -26,6 +27,7 @@ class Statement:
         self.arms = [line[: line.index(self.top) + 1] for line in lines]
         self.path = [token for arm in self.arms for token in arm]
 
+    @cached_property
     def is_doubted(self) -> bool:
         return self._by_syntax() or is_doubted_in_passing(
             self.sentence, self.first, self.last, self.sentence.is_clause(self.top)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from functools import lru_cache
 from itertools import pairwise
 
 from kbpop.plugin import Analysis, Mention, Tokens
@@ -18,6 +19,16 @@ def has_cue(tokens: Tokens, number: int) -> bool:
     start, stop = tokens.bounds[number : number + 2]
     words = [word.lower() for word in tokens.words[start:stop]]
     return "VB" in tokens.tags[start:stop] or words[0] in ("had", "were") or not cues.ANY.isdisjoint(words)
+
+
+def stems_in(tokens: Tokens, number: int) -> set[str]:
+    start, stop = tokens.bounds[number : number + 2]
+    return {stem for word in tokens.words[start:stop] for stem in _stems(word)}
+
+
+@lru_cache(50_000)
+def _stems(word: str) -> tuple[str, str]:
+    return word.lower()[:5], word.lower().replace("y", "i")[:5]
 
 
 class Sentence:
@@ -50,10 +61,7 @@ class Sentence:
         return [self.word(token) for token in range(start, stop)]
 
     def names_relation(self, token: int) -> bool:
-        word = self.tokens.words[token].lower()
-        return token not in self._named and (
-            word[:5] in self._stems or word.replace("y", "i")[:5] in self._stems
-        )
+        return token not in self._named and not self._stems.isdisjoint(_stems(self.tokens.words[token]))
 
     def children(self, token: int, *deps: str) -> list[int]:
         return [child for child in self.tokens.children[token] if self.tokens.deps[child] in deps]
