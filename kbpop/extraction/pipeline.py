@@ -16,7 +16,7 @@ from .parser import shared_parser
 from .setup import Setup
 from .vocabulary import translations
 
-FLOOR = 0.1
+FLOOR = 0.25
 """Claims less likely than this are not worth keeping, even as weak ones."""
 
 

@@ -141,7 +141,10 @@ def _example(
 
 
 def _entities(parsed: Analysis, listed: Iterable[Record]) -> dict[str, Entity]:
-    """By id. A mention is dropped if it overlaps an earlier one, and cut at the end of its sentence."""
+    """By id. A mention is dropped if it overlaps an earlier one, and cut at the end of its sentence.
+
+    "It" and "Her" are pronouns, unless they name a work.
+    """
     tokens = parsed.tokens
     taken = bytearray(len(parsed.document.text))
     entities = {}
@@ -154,7 +157,7 @@ def _entities(parsed: Analysis, listed: Iterable[Record]) -> dict[str, Entity]:
             end = min(end, tokens.span(tokens.sentences[tokens.sentence_at(start)]).end)
             taken[start:end] = b"\1" * (end - start)
             text = parsed.document.text[start:end]
-            pronoun = not type_ and text.lower() in _PRONOUNS and text[1:] == text[1:].lower()
+            pronoun = type_ != "MISC" and text.lower() in _PRONOUNS and text[1:] == text[1:].lower()
             mentions.append(Mention(start, end, type_, "pronoun" if pronoun else "name"))
         if names := [parsed.text(m) for m in mentions if m.kind == "name"]:
             entities[entity["id"]] = Entity(max(names, key=len), type_, tuple(mentions))

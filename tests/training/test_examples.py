@@ -118,3 +118,12 @@ def test_conll_in_any_scheme(read, tags):
     found = [(second.analysis.text(m), m.type) for m in second.analysis.mentions]
     assert found == [("Ana Ruiz", "poet"), ("Lima", "town")]
     assert len(first.analysis.mentions) == 4
+
+
+def test_a_labelled_pronoun_is_no_name(read):
+    mara, *others = VOSS["entities"]
+    she = VOSS["text"].index("She")
+    entities = [mara | {"mentions": [*mara["mentions"], [she, she + 3]]}, *others]
+    [example] = read(VOSS | {"entities": entities})
+    assert [mention.kind for mention in example.analysis.entities[0].mentions] == ["name", "pronoun"]
+    assert "She" not in map(example.analysis.text, example.analysis.mentions)
