@@ -3,7 +3,6 @@
 import dataclasses
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any, Literal, get_args
 
@@ -24,6 +23,8 @@ class Registry:
     """
 
     def __init__(self, extra: Iterable[object] = ()) -> None:
+        from importlib.metadata import entry_points  # slow to import, and most commands need no plugin
+
         self.failures: dict[str, str] = {}
         self._manager = pluggy.PluginManager("kbpop")
         self._manager.add_hookspecs(hooks)
