@@ -212,7 +212,7 @@ def test_a_package_that_fails_leaves_the_others_working(monkeypatch):
             name="misspelt", value="a", dist=None, load=lambda: type("Misspelt", (), vars(misspelt))
         ),
     ]
-    monkeypatch.setattr("kbpop.registry.entry_points", lambda group: installed)
+    monkeypatch.setattr("importlib.metadata.entry_points", lambda group: installed)
     registry = Registry()
     assert set(registry.failures) == {"absent", "misspelt"}
     assert "csk" in registry.classes("extractor")
