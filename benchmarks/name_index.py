@@ -85,9 +85,8 @@ def main() -> None:
         print("| Names | Opening | `find`, a word | Private memory |\n|---|---|---|---|")
         for count, folder in ((sum(1 for _ in index.names()), index.folder), (NAMES, large)):
             with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
-                print(
-                    f"| {count:,} | {fresh.submit(measure, folder, [d['text'] for d in documents]).result()} |"
-                )
+                figures = fresh.submit(measure, folder, [d["text"] for d in documents]).result()
+            print(f"| {count:,} | {figures} |")
         print(type_agreement(index, documents))
 
 

@@ -1,5 +1,7 @@
 """The command line: a thin layer on the Python API. Commands import what they need when they run."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -24,6 +26,9 @@ for module in (ingest, read, review, kb, train, plugins):
 def main() -> None:
     # Work is spread over processes, so a pool of BLAS threads in each would only get in the way.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # kbpop makes many small objects and few cycles, and the system frees memory faster than Python does.
+    gc.set_threshold(50_000, 20, 100)
+    atexit.register(gc.freeze)
     try:
         app()
     except (KbpopError, OSError) as error:

@@ -111,12 +111,9 @@ def _summarise(report: "Report", store: Path) -> None:
             say(f"  and {len(report.vanished) - _LISTED:,} more")
     if report.unreachable:
         say(f"\nThe model cannot extract: {', '.join(relation_name(r.iri) for r in report.unreachable)}.")
-        say(
-            "`kbpop train` learns them; owl:equivalentProperty and owl:inverseOf map known relations onto them."
-        )
+        say("`kbpop train` learns them. owl:equivalentProperty and owl:inverseOf map known ones onto them.")
     if report.facts["new"] or report.facts["known"]:
-        say(
-            f"\nNext: {next_command('export --format csv', store)}, or {next_command('serve', store)} to browse and review"
-        )
+        export, serve = (next_command(command, store) for command in ("export --format csv", "serve"))
+        say(f"\nNext: {export}, or {serve} to browse and review")
     elif any(report.facts.values()):
         say(f"\nNo claim is asserted. Next: {next_command('export --status weak --status conflict', store)}")

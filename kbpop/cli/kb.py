@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from .console import progress_bar, say
+from .display import next_command
 from .options import DEFAULT_STORE, StoreOption
 
 if TYPE_CHECKING:
@@ -62,6 +63,7 @@ def load(
             progress=progress,
         )
     _summarise(report)
+    say(f"Next: {next_command('ingest FOLDER', store)}")
     raise typer.Exit(report.failed)
 
 
@@ -75,7 +77,6 @@ def _summarise(report: "LoadReport") -> None:
         f"The KB has {report.entities:,} entities and {report.facts:,} facts. "
         f"Its ontology ({ontology.name}) has {len(ontology.relations):,} relations."
     )
-    say("Next: kbpop ingest FOLDER")
 
 
 @commands.command()

@@ -71,7 +71,7 @@ def export(
         list[str] | None,
         typer.Option(
             metavar="S",
-            help="new, known, conflict, weak, rejected or all. Repeat it for several. Default: new and known.",
+            help="new, known, conflict, weak, rejected or all. Repeatable. Default: new and known.",
         ),
     ] = None,
     facts: Annotated[
@@ -148,19 +148,16 @@ def _print_relations(found: "Overview", folder: Path | None) -> None:
             [relation_name(iri), *(f"{counts.get(s, 0):,}" for s in ("new", "known", "conflict")), *figures]
         )
     print_table(["relation", "new", "known", "conflict", "precision", "recall", "F1", "of"], rows)
-    print(
-        "\nPrecision, recall and F1 are the model's, in percent, on that many facts held out from its training."
-    )
+    print("\nPrecision, recall and F1 are the model's, in percent, on that many facts held out in training.")
 
 
 def _query_text(argument: str) -> str:
-    if argument == "-":
-        return sys.stdin.read()
-    if os.path.exists(argument):
+    if argument == "-" or os.path.exists(argument):
+        data = sys.stdin.buffer.read() if argument == "-" else Path(argument).read_bytes()
         try:
-            return Path(argument).read_text(encoding="utf-8-sig")
+            return data.decode("utf-8-sig")
         except UnicodeDecodeError as error:
-            raise KbpopError(f"{argument}: a query file must be UTF-8 ({error}).") from error
+            raise KbpopError(f"{argument}: a query must be UTF-8 ({error}).") from error
     if not set(argument) & set("{<: \n"):
         raise KbpopError(f"{argument}: no such file, and it is no SPARQL query.")
     return argument

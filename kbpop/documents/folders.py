@@ -7,11 +7,10 @@ from pathlib import Path
 
 from kbpop.plugin import KbpopError, Skipped
 from kbpop.registry import Registry
+from kbpop.store.folder import MARKER as STORE_MARKER
 
 from .reading import named, reader_name
 
-STORE_MARKER = "kbpop-store.json"
-"""A folder that holds this file is a store."""
 _HIDDEN = (".", "~$", "__MACOSX")  # Word's lock files and the Finder's archives are hidden at home
 
 
@@ -26,6 +25,11 @@ class File:
     def path(self) -> Path:
         return self.root / self.name
 
+    @property
+    def location(self) -> str:
+        """The path as a string, which is ten times as quick to make."""
+        return os.path.join(self.root, self.name)
+
 
 def walk(
     paths: Iterable[Path | str], registry: Registry, exclude: Iterable[Path | str] = ()
@@ -35,15 +39,15 @@ def walk(
     Within a folder, hidden files and folders, stores and the folders in `exclude` are left out.
     """
     excluded = {os.path.realpath(folder) for folder in exclude}
-    seen: set[Path] = set()
+    seen: set[str] = set()
     for path in map(Path, paths):
         for found in _named(path, excluded):
             if isinstance(found, KbpopError):
                 yield found
-            elif (where := found.path) not in seen:
+            elif (where := found.location) not in seen:
                 seen.add(where)
                 try:
-                    str(where).encode()
+                    where.encode()
                     reader_name(found.name, registry)
                     yield found
                 except UnicodeEncodeError:
@@ -79,7 +83,7 @@ def _under(root: Path, excluded: set[str]) -> Iterator[File | KbpopError]:
         for entry in entries:
             if entry.name.startswith(_HIDDEN):
                 continue
-            if os.path.isfile(entry):
+            if entry.is_file(follow_symlinks=False) or os.path.isfile(entry):
                 yield File(root, prefix + entry.name)
             elif not os.path.isdir(entry):
                 yield _not_a_file(Path(entry))

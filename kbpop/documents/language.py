@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from kbpop.plugin import Document, Skipped, tidy
+from kbpop.plugin import Document, Skipped, Span, tidy
 
 _SAMPLE_CHARACTERS = 500
 _FEWEST_WORDS = 5
@@ -31,7 +31,8 @@ _PARTICLES = frozenset(
 )
 # Scripts without spaces count a word for every few characters.
 _WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]{1,3}|[^\W\d_]+")
-_ASIDE = re.compile(r"\([^()]*\)|\"[^\"]*\"|“[^“”]*”|(?<!\S)[^\s@/]*+[@/]\S*")
+_SENTENCE = re.compile(r"\S(?:[^.!?]|[.!?](?=\S))*+[.!?]?")
+_ASIDE = re.compile(r"\((?:[^()]|\([^()]*+\))*+\)|\"[^\"]*\"|“[^“”]*”|(?<!\S)[^\s@/]*+[@/]\S*")
 
 
 def keep_english(document: Document) -> Document:
@@ -44,15 +45,36 @@ def keep_english(document: Document) -> Document:
             english += 1
         elif words:
             doubtful[block] = words
-    if not english and (language := _language([w for ws in doubtful.values() for w in ws], _FEWEST_WORDS)):
-        raise Skipped(f"it is not in English (it reads as '{language}').")
+    language = "" if english else _language([w for ws in doubtful.values() for w in ws], _FEWEST_WORDS)
     foreign = {block for block, words in doubtful.items() if _language(words, _FEWEST_WORDS_IN_ENGLISH)}
-    if len(foreign) > english:  # then the passages too short to judge are most likely foreign too
+    if language or len(foreign) > english:  # then the passages too short to judge are most likely foreign too
         foreign = set(doubtful)
-    kept = tuple(block for block in document.prose if block not in foreign)
-    if not kept:
-        raise Skipped("it is not in English.")
-    return replace(document, blocks=kept) if foreign else document
+    if not foreign:
+        return document
+    rescued = {block: _english_opening(document.text, block) for block in foreign}
+    kept = tuple(filter(None, (rescued.get(block, block) for block in document.prose)))
+    if not kept or (language and not any(rescued.values())):
+        raise Skipped("it is not in English" + (f" (it reads as '{language}')." if language else "."))
+    return replace(document, blocks=kept)
+
+
+def left_out_of(whole: Document, english: Document) -> list[str]:
+    """The passages that `keep_english` has left out."""
+    ends = {block.start: block.end for block in english.prose}
+    rests = (Span(ends.get(block.start, block.start), block.end) for block in whole.prose)
+    return [tidy(english[rest]) for rest in rests if rest.start < rest.end]
+
+
+def _english_opening(text: str, block: Span) -> Span | None:
+    """The sentences before a paragraph goes on in another language, as one with a translation does."""
+    end = None
+    for sentence in _SENTENCE.finditer(text, block.start, min(block.end, block.start + _SAMPLE_CHARACTERS)):
+        words = _evidence(sentence[0])
+        if not _reads_as_english(words):
+            break
+        if len(words) >= _FEWEST_WORDS - 1 and _identifier().classify(" ".join(words))[0] == "en":
+            end = sentence.end()
+    return Span(block.start, end) if end else None
 
 
 def _evidence(text: str) -> list[str]:

@@ -7,14 +7,16 @@ from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path, PurePath
 
-from kbpop.plugin import Document, KbpopError, PluginError, Skipped
+from kbpop.plugin import Document, KbpopError, Notice, PluginError, Skipped
 from kbpop.registry import Registry, Settings
 
 from .compression import OPENERS, open_file
-from .language import keep_english
+from .language import keep_english, left_out_of
 
 MAX_DOCUMENT_CHARACTERS = 25_000_000
 
+_PACKING = re.compile(rf"(?:{'|'.join(map(re.escape, OPENERS))})$")
+_DUMP_PART = re.compile(r"\.xml-p\d+p\d+$")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _LETTER = re.compile(r"[^\W\d_]")
 
@@ -25,12 +27,12 @@ def read_file(
     """The file's documents, each with a record of its own, and an error for whatever is not read.
 
     Nothing is raised, and something is always yielded. An error names the file and the cause. It is
-    `Skipped` if there is no English prose to read, and otherwise a failure.
+    `Skipped` if there is no English prose to read, a `Notice` if the file is read, and otherwise a failure.
     """
     empty = True
     try:
         for item in _documents(path, registry, settings or {}):
-            empty = False
+            empty &= isinstance(item, Notice)
             yield named(path, item) if isinstance(item, KbpopError) else item
         if empty:
             raise Skipped("it holds no text.")
@@ -40,13 +42,11 @@ def read_file(
 
 def reader_name(file_name: str, registry: Registry) -> str:
     """The reader for a file. Of those that take its suffix, the one with the longest suffix wins."""
-    name = PurePath(file_name).name.lower()
-    if PurePath(name).suffix in OPENERS:
-        name = PurePath(name).stem
-    name = re.sub(r"(?<=\.xml)-p\d+p\d+$", "", name)  # the parts of a Wikipedia dump
-    readers = registry.classes("reader").values()
-    matches = [(len(s), reader.name) for reader in readers for s in reader.suffixes if name.endswith(s)]
-    if matches:
+    name = _DUMP_PART.sub(".xml", _PACKING.sub("", file_name.lower()))
+    readers = [
+        reader for reader in registry.classes("reader").values() if name.endswith(tuple(reader.suffixes))
+    ]
+    if matches := [(len(s), reader.name) for reader in readers for s in reader.suffixes if name.endswith(s)]:
         return str(max(matches)[1])
     suffix = PurePath(name).suffix
     cause = f"no reader takes {suffix} files." if suffix else "its name has no suffix, such as .txt."
@@ -56,24 +56,37 @@ def reader_name(file_name: str, registry: Registry) -> str:
 
 def named(where: object, error: KbpopError) -> KbpopError:
     """An error of the same kind that says where it arose."""
-    kind = next(kind for kind in (Skipped, PluginError, KbpopError) if isinstance(error, kind))
+    kind = next(kind for kind in (Notice, Skipped, PluginError, KbpopError) if isinstance(error, kind))
     return kind(f"{where}: {error}")
+
+
+def outcome(error: KbpopError) -> str:
+    """The word that stands before an error's message."""
+    return "note" if isinstance(error, Notice) else "skipped" if isinstance(error, Skipped) else "failed"
 
 
 def _documents(path: Path, registry: Registry, settings: Settings) -> Iterator[Document | KbpopError]:
     name = reader_name(path.name, registry)
     records: Counter[str] = Counter()
+    foreign, example = 0, ""
     try:
         reader = registry.create("reader", name, settings.get(name))
         with open_file(path) as stream:
             for item in reader.read(stream):
-                yield item if isinstance(item, KbpopError) else _checked(item, name, records)
+                checked = item if isinstance(item, KbpopError) else _checked(item, name, records)
+                if isinstance(item, Document) and isinstance(checked, Document):
+                    left_out = left_out_of(item, checked)
+                    foreign, example = foreign + len(left_out), example or "".join(left_out[:1])
+                yield checked
     except KbpopError:
         raise
     except Exception as error:
         if isinstance(error, OSError) and error.strerror:
             raise KbpopError(f"{error.strerror}.") from error
         raise PluginError(f"the reader '{name}' failed: {type(error).__name__}: {error}") from error
+    if foreign:
+        passages = "1 passage is" if foreign == 1 else f"{foreign:,} passages are"
+        yield Notice(f"{passages} not in English, and not read: '{example[:60]}…'")
 
 
 def _checked(document: Document, reader: str, records: Counter[str]) -> Document | KbpopError:

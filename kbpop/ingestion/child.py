@@ -3,6 +3,7 @@
 Unlike `multiprocessing`, this never runs the user's script again, and knows which task a dead child had.
 """
 
+import gc
 import os
 import pickle
 import queue
@@ -47,9 +48,9 @@ class Inline(Generic[Task, Result]):
         pass
 
     def _results(self, task: Task) -> Iterator[Result]:
-        yield from self._prepared()(task)
+        yield from self.prepared()(task)
 
-    def _prepared(self) -> Callable[[Task], Iterable[Result]]:
+    def prepared(self) -> Callable[[Task], Iterable[Result]]:
         try:
             self._do = self._do or self._service()
         except KbpopError as error:
@@ -148,9 +149,13 @@ def serve() -> None:
             os._exit(0)  # the parent has gone
 
     threading.Thread(target=listen, daemon=True).start()
+    gc.disable()  # what is loaded now stays, so looking for garbage in it is wasted
     on_entry.set(lambda plugin: _send(replies, ("plugin", plugin)))
     with suppress(CannotStart):  # the first task reports it
-        worker._prepared()
+        worker.prepared()
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 100)
+    gc.enable()
     while True:
         try:
             for result in worker.run(tasks.get()):

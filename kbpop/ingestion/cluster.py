@@ -1,4 +1,4 @@
-"""Extraction on Dask distributed. Each worker gets the model and the name index once, and needs no shared disk."""
+"""Extraction on Dask distributed. A worker gets the model and name index once, and needs no shared disk."""
 
 import io
 import shutil

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from kbpop.documents import File
 from kbpop.plugin import KbpopError
 from kbpop.store import Store, Writer
+from kbpop.store.catalogue import inserted
 
 _SETTLED_SECONDS = 2
 """File times are this coarse at worst, so a younger file could change again unnoticed."""
@@ -43,31 +44,33 @@ class Files:
         self._writer = writer
         self._db = writer.db
         self._stamp = stamp
+        self._present: set[int] = set()
 
     def check(self, file: File) -> DueFile | DoneFile | KbpopError:
-        path = file.path
+        path = os.fsencode(file.location)
         try:
             stat = os.stat(path)
         except OSError as error:
-            return KbpopError(f"{path}: {error.strerror}.")
+            return KbpopError(f"{file.path}: {error.strerror}.")
         signature = self._stamp
         if not 0 <= time.time() - stat.st_ctime < _SETTLED_SECONDS:
             signature += f" {stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}"
         number, stored, notes, documents = self._db.execute(
             "SELECT id, signature, notes, (SELECT count(*) FROM documents WHERE file = files.id) "
             "FROM files WHERE path = ?",
-            (bytes(path),),
-        ).fetchone() or (None, "", "", 0)
+            (path,),
+        ).fetchone() or (0, "", "", 0)
+        self._present.add(number)
         if stored == signature != self._stamp:
             return DoneFile(documents, json.loads(notes))
-        if number is None:
-            number = self._db.execute("INSERT INTO files (path) VALUES (?)", (bytes(path),)).lastrowid
+        if not number:
+            number = inserted(self._db, "INSERT INTO files (path) VALUES (?)", (path,))
         # Until it is done, it is due even if the setup goes back to what it was.
         self._db.execute(
             "UPDATE files SET signature = ?, name = coalesce(name, ?) WHERE id = ?",
             (self._stamp, file.name, number),
         )
-        return DueFile(path, number, signature, stat.st_size, not stored.startswith(self._stamp))
+        return DueFile(file.path, number, signature, stat.st_size, not stored.startswith(self._stamp))
 
     def finish(self, file: DueFile) -> None:
         self._db.execute(
@@ -85,6 +88,8 @@ class Files:
     def vanished(self, roots: Sequence[Path]) -> Iterator[tuple[int, Path]]:
         """The files with documents that are gone for certain, and not merely out of reach."""
         for number, path in dict(row for root in roots for row in self.under(root)).items():
+            if number in self._present:
+                continue
             try:
                 os.stat(path)
             except (FileNotFoundError, NotADirectoryError):

@@ -7,7 +7,7 @@ from functools import cached_property
 from importlib.metadata import version
 
 from kbpop.model import Model
-from kbpop.plugin import KbpopError, Skipped
+from kbpop.plugin import KbpopError, Notice, Skipped
 from kbpop.progress import Progress
 from kbpop.store import Writer
 from kbpop.store.findings import document_key
@@ -23,7 +23,7 @@ COMMIT_SECONDS = 5.0
 _GLANCE_SECONDS = 0.3
 """How often the journal is checked for verdicts."""
 _LARGE_FILE_BYTES = 1_000_000
-_BATCHES_PER_WORKER = 4
+_BATCHES_PER_WORKER = 16
 """Enough to keep a worker busy while the writer commits."""
 
 
@@ -65,17 +65,17 @@ class Flow:
 
     def _feed(self, file: DueFile, items: Iterator[Item]) -> None:
         """Send a file's changed documents on their way, and retract those that it no longer has."""
-        broke_off = False
+        damaged = False
         self._db.execute("DELETE FROM seen")
         for item in items:
-            broke_off = isinstance(item, KbpopError) and not isinstance(item, Skipped)
             if isinstance(item, KbpopError):
+                damaged |= not isinstance(item, Skipped)
                 self._trouble(file, item)
             else:
                 document, digest = item
                 self._offer(file, Due(document_key(bytes(file.path), document.record), digest, document))
             self._collect(at_most=_BATCHES_PER_WORKER * self._workers.size - 1)
-        if not broke_off:
+        if not damaged:  # or the record that is missing may be the one that could not be read
             gone = self._db.execute(
                 "SELECT id, key FROM documents WHERE file = ? AND key NOT IN seen", (file.number,)
             )
@@ -93,6 +93,11 @@ class Flow:
             self._progress.advance(not self._count_files)
             return
         file.open += 1
+        if stored and stored[1] != self._job.fingerprint and (broken := self._job.broken):
+            # The missing plugin may be what has changed the setup, and its claims would be lost.
+            cause = f"it keeps its claims until '{broken}' loads again, or KBPOP_DISABLE={broken} is set."
+            self._store([(file, due)], [KbpopError(cause)])
+            return
         self._batch.append((file, due))
         self._characters += len(due.document.text)
         if self._characters >= BATCH_CHARACTERS:
@@ -127,7 +132,7 @@ class Flow:
     def _trouble(self, file: DueFile, error: KbpopError) -> None:
         self._report.record(error, self._progress)
         file.failed |= not isinstance(error, Skipped)
-        if len(file.notes) < KEPT_MESSAGES:
+        if len(file.notes) < KEPT_MESSAGES and not isinstance(error, Notice):
             file.notes.append(str(error))
 
     def _close(self, file: DueFile) -> None:

@@ -60,7 +60,8 @@ def ingest(
             min_confidence = DEFAULT_THRESHOLD
         writer.configure(min_confidence, base)
         if paths:
-            job = Job(setup, setup.fingerprint(run.registry), writer.kb_folder, registry)
+            fingerprint = setup.fingerprint(run.registry)
+            job = Job(setup, fingerprint, writer.kb_folder, registry, ",".join(run.registry.failures))
             run.update(writer, job, 0 if registry else workers, scheduler, prune)
         writer.commit()
         run.report.facts = totals(writer.db, "facts")

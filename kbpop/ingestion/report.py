@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from kbpop.plugin import KbpopError, Relation, Skipped
+from kbpop.documents import outcome
+from kbpop.plugin import KbpopError, Relation
 from kbpop.progress import SILENT, Progress
 from kbpop.store.claims import StoredClaim
 
@@ -23,6 +24,8 @@ class Report:
     """Inputs with no English prose."""
     failures: list[str] = field(default_factory=list)
     skips: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    """About files that were read, such as that some passages are in another language."""
     vanished: list[Path] = field(default_factory=list)
     """Files that are gone, and whose claims are still in the store."""
     facts: dict[str, int] = field(default_factory=dict)
@@ -33,9 +36,10 @@ class Report:
     """The relations of the user's own ontology that the model cannot extract."""
 
     def record(self, error: KbpopError, progress: Progress = SILENT) -> None:
-        skipped = isinstance(error, Skipped)
-        self.skipped += skipped
-        self.failed += not skipped
-        if len(messages := self.skips if skipped else self.failures) < KEPT_MESSAGES:
+        word = outcome(error)
+        self.skipped += word == "skipped"
+        self.failed += word == "failed"
+        messages = {"note": self.notes, "skipped": self.skips, "failed": self.failures}[word]
+        if len(messages) < KEPT_MESSAGES:
             messages.append(str(error))
-        progress.note(f"{'skipped' if skipped else 'failed'}: {error}")
+        progress.note(f"{word}: {error}")

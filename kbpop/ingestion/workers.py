@@ -12,11 +12,12 @@ from kbpop.extraction.contracts import blaming
 from kbpop.extraction.setup import Setup
 from kbpop.plugin import Document, KbpopError
 from kbpop.registry import Registry
-from kbpop.store.findings import findings_of
+from kbpop.store.findings import Findings, findings_of
 from kbpop.store.snapshot import open_knowledge
 from kbpop.store.writer import Extracted
 
 from .child import CannotStart, Child, Inline
+from .sections import is_long, joined, sections
 
 _BYTES_PER_WORKER = 1 << 30
 
@@ -40,6 +41,8 @@ class Job:
     fingerprint: str
     kb: Path | None
     registry: Registry | None = None
+    broken: str = ""
+    """The plugin packages that failed to load, if any did."""
 
     def __call__(self) -> Callable[[Batch], Iterator[Extracted]]:
         from kbpop.extraction.parser import shared_parser
@@ -55,11 +58,17 @@ class Job:
         with blaming("parser"):
             shared_parser()
 
+        def find(documents: list[Document], keys: list[str]) -> list[Findings]:
+            analyses = pipeline.analyse(documents)
+            with blaming(pipeline.linker.name):  # whose IRIs are checked here
+                return list(map(findings_of, analyses, keys))
+
         def extract(batch: Batch) -> Iterator[Extracted]:
-            analyses = pipeline.analyse([due.document for due in batch])
-            for (key, digest, document), analysis in zip(batch, analyses, strict=True):
-                with blaming(pipeline.linker.name):  # whose IRIs are checked here
-                    findings = findings_of(analysis, key)
+            short = [due for due in batch if not is_long(due.document)]
+            found = iter(find([due.document for due in short], [due.key for due in short]) if short else ())
+            for key, digest, document in batch:
+                parts = ((at, find([section], [key])[0]) for at, section in sections(document))
+                findings = joined(document, parts) if is_long(document) else next(found)
                 yield Extracted(key, document.record, document.title, digest, document.text, findings)
 
         return extract

@@ -5,7 +5,7 @@ from io import TextIOWrapper
 from itertools import compress
 from typing import IO, NamedTuple, Self
 
-from kbpop.plugin import KbpopError
+from kbpop.plugin import KbpopError, Notice
 
 BLOCK = 1 << 20
 LONGEST_STATEMENT = 64 << 20
@@ -43,7 +43,7 @@ class Rejected(NamedTuple):
     cause: str
 
 
-Reading = Iterator[Batch | Rejected]
+Reading = Iterator[Batch | Rejected | Notice]
 
 
 def text_blocks(stream: IO[bytes]) -> Iterator[tuple[int, str]]:

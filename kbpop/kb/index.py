@@ -32,7 +32,10 @@ _WORD = re.compile(r"[^\W_]++(?:[\u0300-\u036f\u00ad\u200b\u2060\ufeff]++[^\W_]*
 class NameIndex:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.manifest: dict[str, Any] = json.loads((folder / MANIFEST).read_text())
+        try:
+            self.manifest: dict[str, Any] = json.loads((folder / MANIFEST).read_bytes())
+        except ValueError as error:
+            raise KbpopError(f"{folder / MANIFEST}: the name index is damaged ({error}).") from error
         if self.manifest["format"] > FORMAT:
             raise KbpopError(f"{folder}: the name index was made by a newer kbpop. Upgrade it.")
         self._iris, self._names, self._pages = (Table(folder / stem) for stem in ("iris", "names", "pages"))

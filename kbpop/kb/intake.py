@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pyoxigraph import RdfFormat
 
-from kbpop.plugin import KbpopError
+from kbpop.plugin import KbpopError, Notice
 from kbpop.progress import Progress
 
 from .batches import Batch, Reading, Rejected
@@ -59,18 +59,20 @@ class Intake:
     def take(self, source: str, reading: Reading) -> None:
         self.accounts.append(account := Account(source))
         for item in reading:
-            if isinstance(item, Rejected):
+            if isinstance(item, Notice):
+                self._progress.note(f"{source}: {item}")
+            elif isinstance(item, Rejected):
                 account.rejected += 1
                 self._progress.note(f"{source}:{item.line}: {item.cause}.")
                 if account.rejected == _HOPELESS and not account.loaded + account.filtered:
                     return self._fail(
                         f"its first {_HOPELESS:,} statements are bad, so the rest was not read."
                     )
-                continue
-            kept = essential(item) if self._only_essential else item
-            self.add(kept)
-            account.loaded += _statements(kept)
-            account.filtered += _statements(item) - _statements(kept)
+            else:
+                kept = essential(item) if self._only_essential else item
+                self.add(kept)
+                account.loaded += _statements(kept)
+                account.filtered += _statements(item) - _statements(kept)
 
     def take_file(self, source: Source, cells: Cells | None = None) -> None:
         """A table needs `cells`. Among a folder's files, one of no known format is only named."""

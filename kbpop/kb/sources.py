@@ -17,6 +17,7 @@ from pyoxigraph import RdfFormat
 
 from kbpop.plugin import KbpopError
 from kbpop.progress import Progress
+from kbpop.store.folder import MARKER
 
 from . import yago
 from .download import download, is_url, public_url
@@ -120,7 +121,7 @@ def _files(folder: Path) -> Iterator[Path]:
             continue
         if not path.is_dir():
             yield path
-        elif not path.is_symlink() and not (path / "kbpop-store.json").exists():
+        elif not path.is_symlink() and not (path / MARKER).exists():
             yield from _files(path)
 
 

@@ -9,7 +9,7 @@ from typing import IO
 
 from charset_normalizer import from_bytes
 
-from kbpop.plugin import KbpopError, name_key, tidy
+from kbpop.plugin import KbpopError, Notice, name_key, tidy
 
 from .batches import Batch, Reading, Rejected
 from .cells import Cells
@@ -33,6 +33,10 @@ def read_table(stream: IO[bytes], cells: Cells) -> Reading:
     decoded = from_bytes(data, cp_isolation=_ENCODINGS, steps=1, chunk_size=1, threshold=100).best()
     if decoded is None or "\0" in (text := str(decoded)):
         raise KbpopError("it is not text. Save it as CSV in UTF-8.")
+    if decoded.encoding == "cp1252":
+        yield Notice(
+            "it is not UTF-8, so it was read as Windows-1252. If names are garbled, save it as UTF-8."
+        )
     delimiter = max(",;\t|", key=lambda delimiter: _fit(text, delimiter))
     cells.decimal_comma = delimiter == ";"
     sample = list(islice(_rows(text, delimiter), _SAMPLE))

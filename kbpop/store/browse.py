@@ -113,8 +113,11 @@ def list_documents(
     snapshot: Snapshot, containing: str = "", offset: int = 0, limit: int = 50
 ) -> list[DocumentEntry]:
     """By name. `containing` is looked for in names, records and titles."""
-    clause = "WHERE instr(lower(name || ' ' || record || ' ' || title), lower(?)) ORDER BY name, files.id, documents.id"
-    return list(_entries(snapshot, f"{clause} LIMIT ? OFFSET ?", containing, max(limit, 0), offset))
+    clause = (
+        "WHERE instr(lower(name || ' ' || record || ' ' || title), lower(?)) "
+        "ORDER BY name, files.id, documents.id LIMIT ? OFFSET ?"
+    )
+    return list(_entries(snapshot, clause, containing, max(limit, 0), offset))
 
 
 def get_document(snapshot: Snapshot, document_id: str) -> StoredDocument:
@@ -153,8 +156,8 @@ def get_entity(snapshot: Snapshot, iri: str, limit: int = 200) -> StoredEntity:
     if not _exists(snapshot, iri):
         raise KbpopError(f"the store has no entity {iri}.")
     rows = snapshot.db.execute(
-        "SELECT * FROM facts WHERE subject = ?1 AND weight > 0 UNION SELECT * FROM facts WHERE object = ?1 AND weight > 0 "
-        "ORDER BY confidence DESC, id LIMIT ?2",
+        "SELECT * FROM facts WHERE subject = ?1 AND weight > 0 UNION "
+        "SELECT * FROM facts WHERE object = ?1 AND weight > 0 ORDER BY confidence DESC, id LIMIT ?2",
         (iri, limit + 1),
     )
     facts = [Fact(*row) for row in rows]
@@ -173,20 +176,12 @@ def explain(snapshot: Snapshot, claim: StoredClaim, limit: int = 100) -> Explana
     db = snapshot.db
     fact = Fact(
         *db.execute(
-            "SELECT facts.* FROM documents JOIN claims ON document = documents.id JOIN facts ON facts.id = fact "
-            "WHERE documents.key = ? AND claims.key = ?",
+            "SELECT facts.* FROM documents JOIN claims ON document = documents.id "
+            "JOIN facts ON facts.id = fact WHERE documents.key = ? AND claims.key = ?",
             claim.id.split("-"),
         ).fetchone()
     )
-    against = []
-    if fact.status == "conflict":
-        for subject, clash in islice(
-            Judge(db, snapshot.rdf, snapshot.knowledge.ontology).clashes(fact), limit
-        ):
-            if isinstance(clash, Fact):
-                against.append(_edge(snapshot, clash))
-            else:
-                against.append(Edge(describe(snapshot, subject), fact.predicate, describe(snapshot, clash)))
+    against = list(_against(snapshot, fact, limit)) if fact.status == "conflict" else []
     (total,) = db.execute("SELECT count(*) FROM claims WHERE fact = ?", (fact.id,)).fetchone()
     return Explanation(_edge(snapshot, fact), _claims_of(snapshot, fact, limit), total, against)
 
@@ -198,6 +193,17 @@ def describe(snapshot: Snapshot, term: str) -> Node:
         return Node(known.label, term, None, known.type)
     label, type_, minted = description(snapshot.db, term) or (shorten(term), "", False)
     return Node(label, term, None, type_, bool(minted))
+
+
+def _against(snapshot: Snapshot, fact: Fact, limit: int) -> Iterator[Edge]:
+    """A KB triple that a document states too comes once, as that fact."""
+    clashes = list(islice(Judge(snapshot.db, snapshot.rdf, snapshot.knowledge).clashes(fact), limit))
+    stated = {ends for _, clash in clashes if isinstance(clash, Fact) for ends in clash.directions}
+    for subject, clash in clashes:
+        if isinstance(clash, Fact):
+            yield _edge(snapshot, clash)
+        elif (subject, clash) not in stated:
+            yield Edge(describe(snapshot, subject), fact.predicate, describe(snapshot, clash))
 
 
 def _node_of(thing: Thing) -> Node:

@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
@@ -45,7 +46,8 @@ CREATE TABLE documents (
 CREATE INDEX documents_by_file ON documents (file);
 CREATE TABLE contents (document INTEGER PRIMARY KEY, text TEXT, findings TEXT);
 
-CREATE TABLE births (name TEXT, date TEXT, document INTEGER, PRIMARY KEY (name, date, document)) WITHOUT ROWID;
+CREATE TABLE births (
+    name TEXT, date TEXT, document INTEGER, PRIMARY KEY (name, date, document)) WITHOUT ROWID;
 CREATE INDEX births_by_document ON births (document);
 CREATE TABLE names (
     document INTEGER, entity TEXT, rank INTEGER, label TEXT, type TEXT, minted INTEGER,
@@ -104,11 +106,17 @@ def write_state(db: sqlite3.Connection, state: State) -> None:
     db.execute("UPDATE state SET value = ?", (json.dumps(state._asdict()),))
 
 
+def inserted(db: sqlite3.Connection, statement: str, values: Sequence[object]) -> int:
+    """Run an INSERT, and return the new row's id."""
+    return db.execute(statement, values).lastrowid or 0
+
+
 def open_for_writing(path: Path) -> sqlite3.Connection:
     db = sqlite3.connect(path, isolation_level=None, timeout=30)
     db.executescript(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -100000;"
         "PRAGMA journal_size_limit = 67108864;"
+        "PRAGMA temp_store = MEMORY;"  # each statement that fires a trigger keeps a journal of its own
     )
     if not _has_tables(db):
         db.executescript(_SCHEMA)

@@ -19,7 +19,8 @@ MOST_COUNTED = 10_000
 """A search that has to visit its matches counts and ranks no more than this many."""
 
 _FROM = (
-    "claims CROSS JOIN facts ON facts.id = claims.fact CROSS JOIN documents ON documents.id = claims.document "
+    "claims CROSS JOIN facts ON facts.id = claims.fact "
+    "CROSS JOIN documents ON documents.id = claims.document "
     "CROSS JOIN files ON files.id = documents.file CROSS JOIN runs ON runs.id = documents.run"
 )
 _COLUMNS = f"documents.key, files.name, documents.record, runs.model, facts.confidence, claims.status, {ROW}"
@@ -102,7 +103,7 @@ class Filter:
     entity: str = ""
     """The IRI of the subject or the object."""
     text: str = ""
-    """Words that all stand in the labels, the value or the evidence."""
+    """Words that all stand in the labels, the value or the evidence. A * makes the last one a prefix."""
     min_confidence: float = 0.0
     max_confidence: float = 1.0
     reviewed: bool | None = None
@@ -200,10 +201,11 @@ def _narrowing(wanted: Filter) -> list[tuple[str, tuple[str, ...]]]:
         )
         found.append((f"SELECT id FROM claims WHERE document IN ({documents})", (wanted.document,) * 2))
     if wanted.entity:
-        query = "SELECT id FROM names JOIN claims USING (document) WHERE entity = ? AND entity IN (subject, object)"
-        found.append((query, (expand(wanted.entity),)))
+        query = "SELECT id FROM names JOIN claims USING (document) WHERE entity = ?"
+        found.append((f"{query} AND entity IN (subject, object)", (expand(wanted.entity),)))
     if wanted.text.strip():
         words = " ".join(f'"{word}"' for word in name_key(wanted.text).split()) or '""'
+        words += "*" * wanted.text.rstrip().endswith("*")
         found.append(("SELECT rowid AS id FROM words WHERE words MATCH ?", (words,)))
     if wanted.reviewed:
         found.append(("SELECT id FROM claims WHERE verdict IS NOT NULL", ()))

@@ -6,10 +6,11 @@ The work for a change is in proportion to what it touches, not to the size of th
 import sqlite3
 from bisect import bisect_right
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 
-from kbpop.plugin import Ontology, name_key
+from kbpop.plugin import Knowledge, name_key
 
-from .catalogue import Status
+from .catalogue import Status, inserted
 from .draft import Draft
 from .facts import Fact, Judge, claim_status, weigh
 from .findings import Findings, Reading, Thing
@@ -19,10 +20,13 @@ from .projection import Projection
 from .rulings import Ruled
 from .vocabulary import digest, is_literal, value_of
 
-_INSERT = (
+_FIND_FACT = "SELECT id, status FROM facts WHERE subject = ? AND predicate = ? AND object = ?"
+_ADD_FACT = "INSERT INTO facts (subject, predicate, object, symmetric) VALUES (?, ?, ?, ?)"
+_ADD_CLAIM = (
     f"INSERT INTO claims (document, fact, status, {', '.join(Row._fields)}) "
     f"VALUES (?, ?, ?{', ?' * len(Row._fields)})"
 )
+_words = lru_cache(256)(name_key)
 
 
 def claim_key(reading: Reading, ruled: Ruled) -> str:
@@ -32,13 +36,13 @@ def claim_key(reading: Reading, ruled: Ruled) -> str:
 
 class Derivation:
     def __init__(
-        self, db: sqlite3.Connection, draft: Draft, ontology: Ontology, identity: Identity, threshold: float
+        self, db: sqlite3.Connection, draft: Draft, kb: Knowledge, identity: Identity, threshold: float
     ) -> None:
         self._db = db
         self._draft = draft
-        self._ontology = ontology
+        self._kb = kb
         self._threshold = threshold
-        self._projection = Projection(db, draft, ontology)
+        self._projection = Projection(db, draft, kb, identity.rulings.base)
         self._unsettled: set[int] = set()
         self._words: list[tuple[str | None, int, str]] = []
         self.identity = identity
@@ -80,9 +84,9 @@ class Derivation:
             "UPDATE facts SET confidence = ?, weight = ? WHERE id = ?",
             [(new.confidence, new.weight, new.id) for _, new in changes.values()],
         )
-        judge = Judge(self._db, self._draft.rdf, self._ontology)
-        others = {number for old, new in changes.values() for number in judge.affected(old, new)}
-        changes |= {fact.id: (fact, fact) for fact in self._facts(others - changes.keys())}
+        judge = Judge(self._db, self._draft.rdf, self._kb)
+        others = judge.affected(changes.values()) - changes.keys()
+        changes |= {fact.id: (fact, fact) for fact in self._facts(others)}
         for old, new in changes.values():
             status = judge.status(new)
             if status != old.status:
@@ -134,22 +138,16 @@ class Derivation:
         symmetric = row.predicate in self.identity.symmetric and not is_literal(row.object)
         subject, object_ = sorted((row.subject, row.object)) if symmetric else (row.subject, row.object)
         triple = (subject, row.predicate, object_)
-        fact, standing = self._db.execute(
-            "SELECT id, status FROM facts WHERE subject = ? AND predicate = ? AND object = ?", triple
-        ).fetchone() or (None, "weak")
-        if fact is None:
-            fact = self._db.execute(
-                "INSERT INTO facts (subject, predicate, object, symmetric) VALUES (?, ?, ?, ?)",
-                (*triple, symmetric),
-            ).lastrowid
+        found = self._db.execute(_FIND_FACT, triple).fetchone()
+        fact = found[0] if found else inserted(self._db, _ADD_FACT, (*triple, symmetric))
         # If this claim gives a weak fact its support, `settle` corrects the guess that it will be new.
-        status = claim_status(
-            row.decision, row.confidence, self._threshold, "new" if standing == "weak" else standing
-        )
-        number = self._db.execute(_INSERT, (document, fact, status, *row)).lastrowid or 0
+        standing: Status = found[1] if found and found[1] != "weak" else "new"
+        status = claim_status(row.decision, row.confidence, self._threshold, standing)
+        number = inserted(self._db, _ADD_CLAIM, (document, fact, status, *row))
         self._words.append((None, number, _searchable(row)))
         self._unsettled.add(fact)
-        self._projection.claims.add(number)
+        if document not in self._projection.documents:
+            self._projection.claims.add(number)
 
     def _name(self, document: int, things: list[Thing]) -> None:
         """Record what a document calls the entities of its claims."""
@@ -184,4 +182,4 @@ def _rank(label: str) -> int:
 
 def _searchable(row: Row) -> str:
     value = value_of(row.object).lexical if is_literal(row.object) else row.object_label
-    return name_key(f"{row.subject_label} {value} {row.quote}")
+    return " ".join(map(_words, (row.subject_label, value, row.quote)))

@@ -10,9 +10,9 @@ from kbpop.plugin import KbpopError
 from .folder import Folder, sync
 from .vocabulary import KB, KBP
 
-_BULK_CHARACTERS = 200_000
+_BULK_BYTES = 200_000
 """A bulk load is three times as fast, but has a fixed cost."""
-_HELD_CHARACTERS = 30_000_000
+_HELD_BYTES = 30_000_000
 
 
 def open_snapshot(folder: Folder, number: int) -> ox.Store:
@@ -34,8 +34,7 @@ class Draft:
             open_snapshot(folder, snapshot).backup(path)  # hard links, so size does not matter
         self.rdf = ox.Store(path)
         self._folder = folder
-        self._held: list[str] = []
-        self._size = 0
+        self._held = bytearray()
 
     def kb_has_provenance(self) -> bool:
         """Whether the KB holds an export of claims, whose triples must not be stored a second time."""
@@ -45,9 +44,8 @@ class Draft:
         )
 
     def add(self, quads: str) -> None:
-        self._held.append(quads)
-        self._size += len(quads)
-        if self._size > _HELD_CHARACTERS:
+        self._held += quads.encode()
+        if len(self._held) > _HELD_BYTES:
             self.flush()
 
     def remove(self, quads: str) -> None:
@@ -58,19 +56,18 @@ class Draft:
         for quad in list(self.rdf.quads_for_pattern(ox.NamedNode(subject), None, None, graph)):
             self.rdf.remove(quad)
 
-    def outside_kb(self, quads: str) -> list[ox.Quad]:
+    def outside_kb(self, quads: str | bytes) -> list[ox.Quad]:
         parsed = ox.parse(quads, ox.RdfFormat.N_QUADS)
         return [q for q in parsed if ox.Quad(q.subject, q.predicate, q.object, KB) not in self.rdf]
 
     def flush(self) -> None:
-        quads = "".join(self._held)
-        self._held, self._size = [], 0
+        quads, self._held = bytes(self._held), bytearray()
         if not quads:
             return
         if self.kb_has_provenance():
             self.rdf.bulk_extend(self.outside_kb(quads))
         else:
-            load = self.rdf.bulk_load if len(quads) > _BULK_CHARACTERS else self.rdf.load
+            load = self.rdf.bulk_load if len(quads) > _BULK_BYTES else self.rdf.load
             load(quads, ox.RdfFormat.N_QUADS, lenient=True)  # every IRI has been checked already
 
     def publish(self, number: int, kb: str) -> None:

@@ -43,7 +43,10 @@ _COLUMNS = (
 
 def claims(snapshot: Snapshot, statuses: Sequence[Status] = ASSERTED) -> Iterator[StoredClaim]:
     """In order of document and place, whatever order they were ingested in."""
-    clause = f"WHERE claims.document = ? AND {_having(statuses)} ORDER BY claims.start, subject_start, object_start, claims.predicate"
+    clause = (
+        f"WHERE claims.document = ? AND {_having(statuses)} "
+        "ORDER BY claims.start, subject_start, object_start, claims.predicate"
+    )
     return (claim for document in _documents(snapshot) for claim in select(snapshot.db, clause, (document,)))
 
 
@@ -111,7 +114,10 @@ def _fact_record(triple: ox.Triple) -> dict[str, Any]:
 
 
 def _documents(snapshot: Snapshot) -> Iterator[int]:
-    query = "SELECT documents.id FROM files JOIN documents ON file = files.id ORDER BY name, path, length(record), record"
+    query = (
+        "SELECT documents.id FROM files JOIN documents ON file = files.id "
+        "ORDER BY name, path, length(record), record"
+    )
     return (number for (number,) in snapshot.db.execute(query))
 
 

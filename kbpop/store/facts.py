@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import pyoxigraph as ox
 
-from kbpop.plugin import Ontology
+from kbpop.plugin import Knowledge
 
 from .catalogue import Status
 from .values import date_parts, implies
-from .vocabulary import KB, is_literal, node, term_of
+from .vocabulary import KB, is_literal, term_of
 
 FAR_STRONGER = 2.5
 """How many times the weight of each rival a fact needs in order to stand."""
@@ -83,14 +83,6 @@ def weigh(db: sqlite3.Connection, fact: int, threshold: float) -> tuple[float, f
     return combine(counted), sum(max(c * c, 1e-9) for c in counted if c >= threshold)
 
 
-def kb_values(rdf: ox.Store, subject: str, predicate: str, symmetric: bool) -> set[str]:
-    entity, relation = ox.NamedNode(subject), ox.NamedNode(predicate)
-    values = {term_of(quad.object) for quad in rdf.quads_for_pattern(entity, relation, None, KB)}
-    if symmetric:
-        values |= {term_of(quad.subject) for quad in rdf.quads_for_pattern(None, relation, entity, KB)}
-    return values
-
-
 def rivals(db: sqlite3.Connection, subject: str, predicate: str, symmetric: bool) -> list[tuple[str, Fact]]:
     """The supported facts that give a subject a value, with that value, strongest first."""
     query = "SELECT * FROM facts WHERE {} = ? AND predicate = ? AND weight > 0"
@@ -103,25 +95,29 @@ def rivals(db: sqlite3.Connection, subject: str, predicate: str, symmetric: bool
 class Judge:
     """Decides statuses for one state of the weights. No decision depends on another, or on their order."""
 
-    def __init__(self, db: sqlite3.Connection, rdf: ox.Store, ontology: Ontology) -> None:
+    def __init__(self, db: sqlite3.Connection, rdf: ox.Store, kb: Knowledge) -> None:
+        relations = kb.ontology.relations.values()
         self._db = db
         self._rdf = rdf
-        self._single = {r.iri for r in ontology.relations.values() if r.single_valued}
-        self._within = {r.iri for r in ontology.relations.values() if r.transitive and not r.symmetric}
+        self._kb = kb
+        self._single = {r.iri for r in relations if r.single_valued}
+        self._within = {r.iri for r in relations if r.transitive and not r.symmetric}
         self._rivals = cache(lambda *group: rivals(db, *group))
         self._enclosing: dict[str, set[str]] = {}
         self.consulted: set[tuple[str, int]] = set()
         """(place, fact): the fact's status rests on what the place lies in."""
 
-    def affected(self, old: Fact, new: Fact) -> Iterator[int]:
-        """The other facts whose status may change with this one's weight."""
-        if old.weight != new.weight and new.predicate in self._single:
-            for subject, _ in new.directions:
-                yield from (rival.id for _, rival in self._rivals(subject, new.predicate, new.symmetric))
-        if bool(old.weight) != bool(new.weight) and new.predicate in self._within:
-            yield from (
-                n for (n,) in self._db.execute("SELECT fact FROM nestings WHERE place = ?", (new.subject,))
-            )
+    def affected(self, changes: Iterable[tuple[Fact, Fact]]) -> set[int]:
+        """The facts whose status may change with the weights of these, given as they were and are."""
+        groups, places = set[tuple[str, str, bool]](), set[str]()
+        for old, new in changes:
+            if old.weight != new.weight and new.predicate in self._single:
+                groups.update((subject, new.predicate, new.symmetric) for subject, _ in new.directions)
+            if bool(old.weight) != bool(new.weight) and new.predicate in self._within:
+                places.add(new.subject)
+        query = "SELECT fact FROM nestings WHERE place = ?"
+        nested = {number for place in places for (number,) in self._db.execute(query, (place,))}
+        return nested | {rival.id for group in groups for _, rival in self._rivals(*group)}
 
     def status(self, fact: Fact) -> Status:
         if not fact.weight:
@@ -137,7 +133,7 @@ class Judge:
     def clashes(self, fact: Fact) -> Iterator[tuple[str, str | Fact]]:
         """The KB's values, and the facts, that keep a fact from standing, each with its subject."""
         for subject, value in fact.directions if fact.predicate in self._single else ():
-            loaded = kb_values(self._rdf, subject, fact.predicate, fact.symmetric)
+            loaded = self._kb_values(subject, fact.predicate, fact.symmetric)
             if date_parts(value):  # only a date contradicts a date: YAGO has values such as 19##-##-##
                 loaded = set(filter(date_parts, loaded))
             if not self._fits(value, loaded, fact):
@@ -152,11 +148,24 @@ class Judge:
 
     def _known(self, fact: Fact) -> bool:
         if is_literal(fact.object):
-            return any(
-                implies(v, fact.object) for v in kb_values(self._rdf, fact.subject, fact.predicate, False)
-            )
-        relation = ox.NamedNode(fact.predicate)
-        return any(ox.Quad(ox.NamedNode(s), relation, node(o), KB) in self._rdf for s, o in fact.directions)
+            return any(implies(v, fact.object) for v in self._kb_values(fact.subject, fact.predicate))
+        return bool(self._kb.neighbours(fact.subject, [fact.object])) and any(
+            ox.Quad(ox.NamedNode(s), ox.NamedNode(fact.predicate), ox.NamedNode(o), KB) in self._rdf
+            for s, o in fact.directions
+        )
+
+    def _kb_values(self, subject: str, predicate: str, symmetric: bool = False) -> set[str]:
+        if not self._kb.entity(subject):  # the index answers ten times as fast
+            return set()
+        entity, relation, matches = (
+            ox.NamedNode(subject),
+            ox.NamedNode(predicate),
+            self._rdf.quads_for_pattern,
+        )
+        values = {term_of(quad.object) for quad in matches(entity, relation, None, KB)}
+        if symmetric:
+            values |= {term_of(quad.subject) for quad in matches(None, relation, entity, KB)}
+        return values
 
     def _fits(self, value: str, others: Collection[str], fact: Fact) -> bool:
         """Whether a value agrees with one of the others, or there are none."""
@@ -164,7 +173,7 @@ class Judge:
             return True
         if is_literal(value):
             return any(implies(value, v) or implies(v, value) for v in others if is_literal(v))
-        around = {v: self._places_around(v) for v in (value, *others) if not v.startswith(('"', "_:", "<"))}
+        around = {v: self._places_around(v) for v in (value, *others) if _is_iri(v)}
         self.consulted.update((place, fact.id) for places in around.values() for place in places)
         return any(v in around[value] or value in around.get(v, ()) for v in others)
 
@@ -174,10 +183,13 @@ class Judge:
             found, queue = {place}, [place]
             for inner in queue:
                 for relation in self._within:
-                    quads = self._rdf.quads_for_pattern(ox.NamedNode(inner), ox.NamedNode(relation), None, KB)
-                    outer = {quad.object.value for quad in quads if isinstance(quad.object, ox.NamedNode)}
-                    outer |= {v for v, _ in self._rivals(inner, relation, False) if not is_literal(v)}
+                    claimed = (value for value, _ in self._rivals(inner, relation, False))
+                    outer = set(filter(_is_iri, (*self._kb_values(inner, relation), *claimed)))
                     queue += outer - found
                     found |= outer
             self._enclosing[place] = found
         return self._enclosing[place]
+
+
+def _is_iri(term: str) -> bool:
+    return not term.startswith(('"', "_:", "<"))

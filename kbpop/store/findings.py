@@ -1,6 +1,7 @@
 """What the store keeps of an analysis. Workers prepare it, so that the writer has little left to do."""
 
 import json
+import re
 from functools import lru_cache
 from typing import NamedTuple, Self
 
@@ -8,9 +9,13 @@ import pyoxigraph as ox
 
 from kbpop.plugin import Analysis, Document, Entity, PluginError, Value, name_key, tidy
 
-from .vocabulary import EXTRACTED, digest
+from .vocabulary import EXTRACTED, XSD, digest
 
 _SIGNS = str.maketrans({"+": " plus ", "#": " sharp "})
+_CANONICAL = re.compile(
+    rf'"[1-9][0-9]*"\^\^<{XSD}integer>|"[1-9][0-9]{{3}}(-[0-9]{{2}})*"\^\^<{XSD}(gYear|gYearMonth|date)>'
+)
+"""The commonest literals, which Oxigraph leaves as they are."""
 
 
 class Thing(NamedTuple):
@@ -74,6 +79,7 @@ def document_digest(document: Document) -> str:
     return digest(document.text, document.title, blocks, links, document.pages, size=16)
 
 
+@lru_cache(64)
 def passage_number(quote: str) -> int:
     """The same for copies of a passage, whatever their case, punctuation and line breaks."""
     return int(digest(name_key(quote), size=7), 16)
@@ -99,6 +105,7 @@ def findings_of(analysis: Analysis, key: str) -> Findings:
     return Findings(things, list(mentions), readings, blocks, list(document.pages))
 
 
+@lru_cache(10_000)
 def mint(label: str, type: str, document: str = "") -> Thing:
     """A new entity. With a document's key, it is that document's alone."""
     name = name_key(label.translate(_SIGNS)).replace(" ", "_") or digest(label)
@@ -120,8 +127,9 @@ def _thing(entity: Entity, key: str) -> Thing:
 @lru_cache(10_000)
 def _canonical(value: Value) -> str:
     """The literal as Oxigraph gives it back, so that two spellings of a number are one fact."""
+    literal = ox.Literal(value.lexical, datatype=ox.NamedNode(value.datatype))
+    if _CANONICAL.fullmatch(written := str(literal)):
+        return written
     scratch = ox.Store()
-    scratch.add(
-        ox.Quad(EXTRACTED, EXTRACTED, ox.Literal(value.lexical, datatype=ox.NamedNode(value.datatype)))
-    )
+    scratch.add(ox.Quad(EXTRACTED, EXTRACTED, literal))
     return str(next(iter(scratch)).object)

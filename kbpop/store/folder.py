@@ -46,7 +46,8 @@ class Folder:
             raise KbpopError(f"{self.name}/{MARKER} is damaged: it gives no format number.") from error
         if newer:
             raise KbpopError(
-                f"the store {self.name} has format {found}, newer than this kbpop's ({FORMAT}). Upgrade kbpop."
+                f"the store {self.name} has format {found}, and this kbpop reads up to {FORMAT}. "
+                "Upgrade kbpop."
             )
 
     def create(self) -> None:

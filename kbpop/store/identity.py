@@ -8,7 +8,7 @@ from kbpop.plugin import Ontology
 from .findings import Thing
 from .journal import Verdict
 from .rulings import Ruled, Rulings
-from .values import date_parts, implies
+from .values import date_parts
 from .vocabulary import PREFIXES, YAGO, digest, value_of
 
 _BIRTH_DATE = {f"{YAGO}wasBornOnDate", f"{PREFIXES['schema']}birthDate"}
@@ -69,12 +69,12 @@ class Identity:
         """What each birth date given for a name adds to its IRI: nothing, unless it tells people apart."""
         dates = [d for (d,) in self._db.execute("SELECT DISTINCT date FROM births WHERE name = ?", (name,))]
         people = _most_precise(dates)
-        suffixes = {}
-        for date in dates:
-            fitting = [person for person in people if implies(person, date)]
-            apart = len(people) > 1 and len(fitting) == 1
-            suffixes[date] = f"-born-{value_of(fitting[0]).lexical}" if apart else ""
-        return suffixes
+        suffixes: dict[tuple[int, ...], str] = {}
+        for person in people if len(people) > 1 else ():
+            parts = date_parts(person)
+            for fitting in (parts[:1], parts[:2], parts)[: len(parts)]:
+                suffixes[fitting] = "" if fitting in suffixes else f"-born-{value_of(person).lexical}"
+        return {date: suffixes.get(date_parts(date), "") for date in dates}
 
 
 def _most_precise(dates: Collection[str]) -> list[str]:

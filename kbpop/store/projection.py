@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator
 
 import pyoxigraph as ox
 
-from kbpop.plugin import Ontology
+from kbpop.plugin import Knowledge
 
 from . import graphs
 from .catalogue import ASSERTED
 from .draft import Draft
 from .facts import Fact
 from .graphs import ROW, SOURCE, SOURCES, Row, Source
-from .vocabulary import EXTRACTED, RDF, RDFS, is_literal
+from .vocabulary import EXTRACTED, RDF, RDFS
 
 CLAIMS = (
     f"SELECT claims.status, facts.subject, facts.predicate, facts.object, {ROW} "
@@ -42,17 +42,19 @@ def provenance(source: Source, claims: Iterable[sqlite3.Row]) -> Iterator[str]:
 def description(db: sqlite3.Connection, entity: str) -> tuple[str, str, bool] | None:
     """The label and type by which documents know an entity, and whether it was minted."""
     found: tuple[str, str, bool] | None = db.execute(
-        "SELECT label, type, minted FROM names WHERE entity = ? ORDER BY minted DESC, rank, label, type LIMIT 1",
+        "SELECT label, type, minted FROM names WHERE entity = ? "
+        "ORDER BY minted DESC, rank, label, type LIMIT 1",
         (entity,),
     ).fetchone()
     return found
 
 
 class Projection:
-    def __init__(self, db: sqlite3.Connection, draft: Draft, ontology: Ontology) -> None:
+    def __init__(self, db: sqlite3.Connection, draft: Draft, kb: Knowledge, base: str) -> None:
         self._db = db
         self._draft = draft
-        self._classes = ontology.classes
+        self._kb = kb
+        self._base = base
         self._facts: list[str] = []
         self.documents: set[int] = set()
         """To be written whole."""
@@ -70,7 +72,7 @@ class Projection:
         elif moved:
             self._draft.remove(graphs.fact_quads(*old.triple, old.symmetric))
         if moved or (thoroughly and new.status == "new"):
-            self.entities.update(end for end in (new.subject, new.object) if not is_literal(end))
+            self.entities.update(end for end in (new.subject, new.object) if end.startswith(self._base))
         before, after = (
             graphs.support_quads(f.triple, f.confidence) if f.status in ASSERTED else "" for f in (old, new)
         )
@@ -81,7 +83,7 @@ class Projection:
 
     def write(self) -> None:
         """Each subject is written once, so no removal here can undo an addition."""
-        rdf, partly = self._draft.rdf, defaultdict(list)
+        rdf, partly = self._draft.rdf, defaultdict[int, list[sqlite3.Row]](list)
         for claim in self.claims:
             for (document,) in self._db.execute("SELECT document FROM claims WHERE id = ?", (claim,)):
                 if document not in self.documents:
@@ -115,9 +117,9 @@ class Projection:
             ).fetchone()
             for end in ("subject", "object")
         ):
-            wanted.update(
-                self._draft.outside_kb(graphs.entity_quads(entity, label, self._classes.get(type_)))
-            )
+            quads = graphs.entity_quads(entity, label, self._kb.ontology.classes.get(type_))
+            loaded = self._kb.entity(entity)  # as after an export was loaded back
+            wanted.update(self._draft.outside_kb(quads) if loaded else ox.parse(quads, ox.RdfFormat.N_QUADS))
         subject, rdf = ox.NamedNode(entity), self._draft.rdf
         present = {quad for p in _DESCRIBING for quad in rdf.quads_for_pattern(subject, p, None, EXTRACTED)}
         for quad in present - wanted:

@@ -82,7 +82,7 @@ def run_query(
     with tempfile.TemporaryFile() as body:
         try:
             done = subprocess.run(  # it kills the child on a timeout and on Ctrl-C
-                [sys.executable, "-P", _EVALUATOR],
+                [sys.executable, "-P", "-S", _EVALUATOR],
                 input=json.dumps(request).encode(),
                 stdout=body,
                 stderr=subprocess.PIPE,

@@ -105,7 +105,7 @@ def undo(store: Store, number: int | None = None, reviewer: str = "") -> Verdict
 def review_queue(
     snapshot: Snapshot, wanted: Filter | None = None, offset: int = 0, limit: int = 20
 ) -> list[StoredClaim]:
-    """Claims with no verdict: conflicts first, then new and weak claims, those nearest the threshold first."""
+    """Claims with no verdict: conflicts, then new and weak claims, those nearest the threshold first."""
     wanted = replace(wanted or Filter(), reviewed=False)
     judged = {
         (v.claim.quote, v.claim.predicate, v.claim.subject_text, v.claim.object_text)
@@ -127,8 +127,10 @@ def review_queue(
 
 def reviewed_documents(snapshot: Snapshot) -> Iterator[Reviewed]:
     """Each document with confirmed or rejected claims. Relations are in the store's vocabulary."""
-    query = "SELECT key, record, title FROM documents WHERE id IN (SELECT document FROM claims WHERE verdict IS NOT NULL) ORDER BY key"
-    found = snapshot.db.execute(query).fetchall()
+    found = snapshot.db.execute(
+        "SELECT key, record, title FROM documents "
+        "WHERE id IN (SELECT document FROM claims WHERE verdict IS NOT NULL) ORDER BY key"
+    ).fetchall()
     identity = identity_of(snapshot)
     for key, record, title in found:
         opened = open_document(snapshot, key, identity)

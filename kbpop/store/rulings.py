@@ -24,7 +24,7 @@ class Rulings:
 
     def __init__(self, verdicts: list[Verdict], symmetric: Collection[str], base: str) -> None:
         self._symmetric = symmetric
-        self._base = base
+        self.base = base
         self._about: dict[str | int, list[Verdict]] = defaultdict(list)
         self._merged: dict[str, Thing] = {}
         for verdict in in_force(verdicts):
@@ -37,7 +37,7 @@ class Rulings:
                     self._merged[self.iri(given_up)] = kept
 
     def iri(self, thing: Thing) -> str:
-        return self._base + thing.term if thing.minted else thing.term
+        return self.base + thing.term if thing.minted else thing.term
 
     def merged(self, thing: Thing) -> Thing:
         while self._merged and (kept := self._merged.get(self.iri(thing))):
@@ -45,7 +45,7 @@ class Rulings:
         return thing
 
     def apply(self, key: str, text: str, findings: Findings) -> Ruled:
-        marks = {key, *(reading.passage for reading in findings.readings)} if self._about else ()
+        marks: set[str | int] = {key, *(reading.passage for reading in findings.readings)}
         verdicts = {v.id: v for mark in marks for v in self._about.get(mark, ())}
         extracted, readings = list(findings.things), list(findings.readings)
         links: dict[int, Thing] = {}

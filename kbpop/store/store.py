@@ -65,3 +65,7 @@ class Store:
             yield
         except sqlite3.DatabaseError as error:
             raise KbpopError(f"cannot use the store {self.folder.name}: {error}.") from error
+        except RuntimeError as error:  # Oxigraph has no class of its own for this
+            if not str(error).startswith("Corruption"):
+                raise
+            raise KbpopError(f"the store {self.folder.name} is damaged: {error}.") from error

@@ -17,6 +17,7 @@ def _meaning(term: str) -> Value | None:
     return to_value(literal) or value_of(term) if isinstance(literal, ox.Literal) else None
 
 
+@lru_cache(100_000)
 def date_parts(term: str) -> tuple[int, ...]:
     """Year, month and day, as far as they are given. Nothing if the term is no date."""
     value = _meaning(term)

@@ -108,12 +108,10 @@ class Writer:
         self._derive()
         run = (secrets.token_hex(8), journal.now(), software, model, setup)
         self._open_draft().add(graphs.run_quads(*run))
-        return (
-            self.db.execute(
-                f"INSERT INTO runs ({graphs.RUN}, model_folder, kb) VALUES (?, ?, ?, ?, ?, ?, ?)",
-                (*run, model_folder and bytes(model_folder), self.state.kb_version),
-            ).lastrowid
-            or 0
+        return catalogue.inserted(
+            self.db,
+            f"INSERT INTO runs ({graphs.RUN}, model_folder, kb) VALUES (?, ?, ?, ?, ?, ?, ?)",
+            (*run, model_folder and bytes(model_folder), self.state.kb_version),
         )
 
     def put(self, file: int, run: int, document: Extracted) -> None:
@@ -203,10 +201,8 @@ class Writer:
         """The derivation, about to be used. With `afresh`, every fact is judged again first."""
         self._changed = True
         if self._derivation is None:
-            identity, ontology = self._identity(self._verdicts()), self.knowledge.ontology
-            self._derivation = Derivation(
-                self.db, self._open_draft(), ontology, identity, self.state.threshold or 0
-            )
+            identity, threshold = self._identity(self._verdicts()), self.state.threshold or 0
+            self._derivation = Derivation(self.db, self._open_draft(), self.knowledge, identity, threshold)
             if self.state.rules != (rules := self._rules()):
                 self.state = self.state._replace(rules=rules)
                 self._rebuild(self._derivation)
@@ -220,7 +216,10 @@ class Writer:
         draft = self._open_draft()
         for graph in list(draft.rdf.named_graphs()):
             draft.rdf.remove_graph(graph)
-        for table in ("claims", "facts", "names", "nestings"):
+        for table in ("claims", "facts"):  # in chunks, as a statement's journal is in memory
+            for rows in self._chunks(table, f"Clearing {table}"):
+                self.db.execute(f"DELETE FROM {table} WHERE id <= ?", (rows[-1],))
+        for table in ("names", "nestings"):
             self.db.execute(f"DELETE FROM {table}")
         self.db.execute("INSERT INTO words (words) VALUES ('delete-all')")
         for run in self.db.execute(f"SELECT {graphs.RUN} FROM runs"):
@@ -258,7 +257,8 @@ class Writer:
             verdict = verdicts[verdict.undoes - 1] if verdict.undoes else verdict
             if verdict.claim:
                 rows = self.db.execute(
-                    "SELECT id FROM documents WHERE key = ? UNION SELECT document FROM claims WHERE passage = ?",
+                    "SELECT id FROM documents WHERE key = ? "
+                    "UNION SELECT document FROM claims WHERE passage = ?",
                     (verdict.claim.document, passage_number(verdict.claim.quote)),
                 )
                 derivation.stale.update(number for (number,) in rows)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, BinaryIO
 
-from kbpop.plugin import Document, KbpopError, Reader
+from kbpop.plugin import Document, KbpopError, Notice, Reader
 
 from .blocks import STOP, joined_document, split_lines, superscript
 from .streams import MAX_TEXT_BYTES, decode, read_bytes
@@ -36,14 +36,16 @@ class HtmlReader(Reader):
     name = "html"
     suffixes = (".html", ".htm", ".xhtml")
 
-    def read(self, stream: BinaryIO) -> Iterator[Document]:
+    def read(self, stream: BinaryIO) -> Iterator[Document | Notice]:
         from charset_normalizer.utils import any_specified_encoding
 
         data = read_bytes(stream, MAX_TEXT_BYTES)
-        declared = any_specified_encoding(data) or "ascii"
-        # Browsers read Latin-1 as Windows-1252, and saving a page often leaves a stale "utf-8".
-        legacy = "cp1252" if declared.startswith(("ascii", "latin_1", "utf")) else declared
-        page = parse(decode(data, legacy))
+        declared = any_specified_encoding(data)
+        if declared == "latin_1":  # browsers read it as Windows-1252
+            declared = "cp1252"
+        elif declared and declared.startswith(("ascii", "utf")):  # saving a page often leaves it stale
+            declared = None
+        page = parse((yield from decode(data, declared)))
         title = page.findtext(".//title") or ""
         yield joined_document(blocks_of(_content(page)), title)
 

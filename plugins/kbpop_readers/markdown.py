@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, BinaryIO
 
-from kbpop.plugin import Document, Reader
+from kbpop.plugin import Document, Notice, Reader
 
 from .blocks import joined_document, split_lines
 from .html import blocks_of, parse
@@ -31,8 +31,9 @@ class MarkdownReader(Reader):
     name = "markdown"
     suffixes = (".md", ".markdown", ".mdown", ".mkd")
 
-    def read(self, stream: BinaryIO) -> Iterator[Document]:
-        source = _FRONT_MATTER.sub("", re.sub(r"\r{0,2}\n|\r", "\n", read_text(stream)))
+    def read(self, stream: BinaryIO) -> Iterator[Document | Notice]:
+        source = yield from read_text(stream)
+        source = _FRONT_MATTER.sub("", re.sub(r"\r{0,2}\n|\r", "\n", source))
         source = source.replace("\xa0", " ")  # or it would spoil the mark of a heading or an item
         source = _FOOTNOTE.sub(lambda note: "" if note[1] else "\n", source)
         blocks: list[str] = []

@@ -103,12 +103,15 @@ class JsonReader(_RecordReader):
     suffixes = (".json",)
 
     def read(self, stream: BinaryIO) -> Iterator[Document | KbpopError]:
-        text = read_text(stream)
+        text = yield from read_text(stream)
+        yield from self._documents(self._rows(text))
+
+    def _rows(self, text: str) -> Iterator[_Row]:
         value = _loaded(text)
         if isinstance(value, KbpopError):
             if text.strip() and not isinstance(_loaded(text.lstrip().partition("\n")[0]), dict):
                 raise value
-            return self._documents(_json_lines(io.BytesIO(text.encode())))
+            return _json_lines(io.BytesIO(text.encode()))
         # A lone object is most often a program's settings, whose "description" is no document.
         if isinstance(value, dict) and (name_key(self.field) or "text") not in _keyed(value):
             lists = [v for v in value.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
@@ -118,7 +121,7 @@ class JsonReader(_RecordReader):
         rows = value if isinstance(value, list) else [value]
         if not any(isinstance(row, dict) for row in rows):
             raise Skipped('it holds no records, like {"text": "..."}.')
-        return self._documents((f"item {n}", row) for n, row in enumerate(rows, 1))
+        return ((f"item {n}", row) for n, row in enumerate(rows, 1))
 
 
 def _json_lines(stream: BinaryIO) -> Iterator[_Row]:
@@ -154,7 +157,8 @@ class CsvReader(_RecordReader):
     suffixes = (".csv", ".tsv")
 
     def read(self, stream: BinaryIO) -> Iterator[Document | KbpopError]:
-        if (text := read_text(stream)).strip():
+        text = yield from read_text(stream)
+        if text.strip():
             csv.field_size_limit(MAX_TEXT_BYTES)
             yield from self._documents(_table_rows(text, *self._header(text[:100_000])))
 

@@ -1,9 +1,10 @@
 """Whole files, as bytes or as text, within a limit."""
 
 import re
+from collections.abc import Generator
 from typing import BinaryIO
 
-from kbpop.plugin import KbpopError, Skipped
+from kbpop.plugin import KbpopError, Notice, Skipped
 
 MAX_TEXT_BYTES = 100_000_000
 """For a text file that is read whole, and for one record of a file that is streamed."""
@@ -24,19 +25,19 @@ def read_bytes(stream: BinaryIO, limit: int) -> bytes:
     return data
 
 
-def read_text(stream: BinaryIO) -> str:
+def read_text(stream: BinaryIO) -> Generator[Notice, None, str]:
     return decode(read_bytes(stream, MAX_TEXT_BYTES))
 
 
-def decode(data: bytes, legacy: str = "cp1252") -> str:
-    """The text, with its line ends as they are and no byte-order mark."""
+def decode(data: bytes, declared: str | None = None) -> Generator[Notice, None, str]:
+    """Returns the text, with its line ends as they are and no byte-order mark."""
     from charset_normalizer import from_bytes
 
     # A sample of one byte turns off the library's guessing, which misreads short texts with foreign
     # names. What is left is the byte-order mark, and the first of these encodings that fits.
     match = from_bytes(
         data,
-        cp_isolation=["utf_8", "utf_16", "utf_32", legacy],
+        cp_isolation=["utf_8", "utf_16", "utf_32", declared or "cp1252"],
         steps=1,
         chunk_size=1,
         threshold=100,
@@ -44,6 +45,10 @@ def decode(data: bytes, legacy: str = "cp1252") -> str:
     ).best()
     text = str(match) if match is not None else "\0"
     refuse_binary(text)
+    if match and match.encoding == "cp1252" and not declared:
+        yield Notice(
+            "it is not UTF-8, so it was read as Windows-1252. If names are garbled, save it as UTF-8."
+        )
     return text
 
 

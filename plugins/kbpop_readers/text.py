@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import BinaryIO
 
-from kbpop.plugin import Document, Reader
+from kbpop.plugin import Document, Notice, Reader
 
 from .blocks import plain_document
 from .streams import read_text
@@ -17,5 +17,6 @@ class TextReader(Reader):
     name = "text"
     suffixes = (".txt", ".text")
 
-    def read(self, stream: BinaryIO) -> Iterator[Document]:
-        yield plain_document(read_text(stream))
+    def read(self, stream: BinaryIO) -> Iterator[Document | Notice]:
+        text = yield from read_text(stream)
+        yield plain_document(text)

@@ -1,9 +1,10 @@
 import json
+import sys
 
 import pytest
 from typer.testing import CliRunner
 
-from kbpop.cli import app
+from kbpop.cli import app, main
 
 
 @pytest.fixture
@@ -65,6 +66,48 @@ def test_reading_commands(world, command):
     status = " ".join(command("status").stdout.split())
     assert "Documents 1 Facts 1 new, 0 known, 0 conflict, 1 weak" in status
     assert "wasBornIn 1 0 0" in status
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("ingest gone", "gone: no such file"),
+        ("ingest docs --model docs", "no model here"),
+        ("ingest docs --model model --ner nobody", "no recogniser is named 'nobody'"),
+        ("ingest docs --model model --set phrases.nothing=1", "no setting 'nothing'"),
+        ("ingest docs --model model --store docs/a.txt", "is a file"),
+        ("ingest docs --model model --store docs/a.txt/below", "Not a directory"),
+        ("ingest kbpop-store --model model", "this is a store"),
+        ("ingest bad.pdf --model model", "bad.pdf"),
+        ("load gone.ttl", "gone.ttl: no such file"),
+        ("load bad.ttl", "bad.ttl:1"),
+        ("load bad.ttl.gz", "bad.ttl.gz"),
+        ("load bad.zip", "bad.zip"),
+        ("load bad.rdf", "bad.rdf"),
+        ("load bad.jsonld", "bad.jsonld"),
+        ("load bad.ttl --ontology yago9", "yago9"),
+        ("query SELECT{", "not valid SPARQL"),
+        ("query bad.rq", "must be UTF-8"),
+        ("query docs", "docs"),
+        ("export --store gone", "no store at gone"),
+        ("status --store docs", "no store at docs"),
+        ("forget gone.txt", "gone.txt"),
+        ("publish nowhere", "starts with http"),
+    ],
+)
+def test_bad_input_gets_its_cause_and_loses_nothing(world, monkeypatch, capsys, arguments, cause):
+    world.write(a="Mara Voss was born in Lyon.").ingest()
+    before = world.contents()
+    for name in arguments.split():
+        if name.startswith("bad."):
+            (world.folder / name).write_bytes(b"<a> \xff\xfe {")
+    monkeypatch.chdir(world.folder)
+    monkeypatch.delenv("KBPOP_STORE", raising=False)
+    monkeypatch.setattr(sys, "argv", ["kbpop", *arguments.split()])
+    with pytest.raises(SystemExit, match="1"):
+        main()
+    assert cause in capsys.readouterr().err
+    assert world.contents() == before
 
 
 def test_the_threshold_changes_with_no_path_and_documents_are_forgotten(world, command):

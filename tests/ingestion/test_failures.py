@@ -6,7 +6,7 @@ import pytest
 
 from kbpop.ingestion import flow
 from kbpop.store.review import judge
-from tests.store.world import World, wait_until
+from tests.store.world import World, registry, wait_until
 
 BORN = "Mara Voss was born in Lyon."
 
@@ -45,6 +45,17 @@ def test_a_plugin_that_cannot_be_imported_is_named(world, kbpop, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", f"{broken}{os.pathsep}{os.environ['PYTHONPATH']}")
     world.write(a=BORN)
     assert "'rules' failed to load" in kbpop("ingest", "docs", "--model", "model", status=1).stderr
+
+
+def test_documents_keep_their_claims_while_a_broken_package_may_be_what_changed_the_setup(world, monkeypatch):
+    world.write(a=BORN).ingest()
+    monkeypatch.setitem(registry().failures, "extras", "ImportError: gone")
+    assert not world.ingest().failed
+    [failure] = world.write(b="Ivo Brandt lives in Oslo.").ingest(ignore="was born in").failures
+    assert "a.txt" in failure and "KBPOP_DISABLE=extras" in failure
+    assert world.facts() == {"mara_voss wasBornIn lyon", "ivo_brandt livesIn oslo"}
+    monkeypatch.delitem(registry().failures, "extras")
+    assert world.ingest(ignore="was born in").documents == 1
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])

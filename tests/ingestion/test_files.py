@@ -112,11 +112,12 @@ def test_records_change_one_by_one(world):
     born, lives = {"id": "1", "text": BORN}, {"id": "2", "text": LIVES}
     path.write_text(records(born, lives))
     world.ingest()
-    path.write_text(records(lives, '{"id": "1", "te'))
-    assert (world.ingest().failed, len(world.facts())) == (1, 2), "a file that breaks off loses nothing"
-    path.write_text(records({"id": "3", "text": "Ada Lind lives in Turin."}, "{broken", lives))
+    for lines in ((lives, '{"id": "1", "te'), ('{"id": "1", "te', lives)):
+        path.write_text(records(*lines))
+        assert (world.ingest().failed, len(world.facts())) == (1, 2), "a damaged record loses nothing"
+    path.write_text(records({"id": "3", "text": "Ada Lind lives in Turin."}, lives))
     report = world.ingest()
-    assert (report.documents, report.unchanged, report.retracted, report.failed) == (1, 1, 1, 1)
+    assert (report.documents, report.unchanged, report.retracted, report.failed) == (1, 1, 1, 0)
     assert [claim.record for claim in world.claims()] == ["2", "3"]
 
 

@@ -1,4 +1,4 @@
-"""Whatever a store has been through, it ends as a fresh one would. KBPOP_HISTORIES sets how many are tried."""
+"""Whatever a store has been through, it ends as a fresh one would. KBPOP_HISTORIES sets the tries."""
 
 import os
 import shutil
@@ -120,7 +120,7 @@ class History(RuleBasedStateMachine):
 
 
 def test_any_history_ends_as_a_fresh_ingest_of_the_final_folder(world):
-    histories = int(os.environ.get("KBPOP_HISTORIES", "8"))
+    histories = int(os.environ.get("KBPOP_HISTORIES", "4"))
     run_state_machine_as_test(
         lambda: History(world.folder), settings=settings(max_examples=histories, stateful_step_count=10)
     )

@@ -41,7 +41,8 @@ class Trial:
     @staticmethod
     def texts(numbers, edition):
         return {
-            f"d{n}": f"Ada Lind lives in {PLACES[(n + edition) % 3]}. John Smith was born in 19{n % 2}{edition}."
+            f"d{n}": f"Ada Lind lives in {PLACES[(n + edition) % 3]}. "
+            f"John Smith was born in 19{n % 2}{edition}."
             for n in numbers
         }
 

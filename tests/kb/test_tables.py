@@ -18,6 +18,11 @@ def table(content):
     return outcome(read_table(BytesIO(data), Cells(bundled_ontology(), Graph(), {}, {})))
 
 
+def test_a_guessed_encoding_is_never_silent(bench):
+    assert not bench.load(bench.write("kb.csv", "Dvořák,livesIn,Plzeň".encode("cp1250"))).failed
+    assert ["kb.csv: it is not UTF-8" in note for note in bench.notes] == [True]
+
+
 def test_plain_names_become_labelled_entities_and_relations_are_matched():
     assert table(CLEAN) == (
         [

@@ -1,7 +1,7 @@
 import pytest
 
 from kbpop.documents import read_file
-from kbpop.plugin import Document, tidy
+from kbpop.plugin import Document, Notice, tidy
 from kbpop.registry import Registry
 
 
@@ -28,7 +28,7 @@ def blocks(read):
     """Write a file, and give its blocks as the parser sees them."""
 
     def write_and_split(name, content):
-        items = read(name, content)
+        items = [item for item in read(name, content) if not isinstance(item, Notice)]
         assert all(isinstance(item, Document) for item in items), items
         return [tidy(document[block]) for document in items for block in document.prose]
 

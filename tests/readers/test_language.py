@@ -1,6 +1,6 @@
 import pytest
 
-from kbpop.plugin import Skipped
+from kbpop.plugin import Notice, Skipped
 
 FRENCH = "Mara Voss est née à Lyon en 1921. Elle a étudié la peinture à Paris, où elle a rencontré son mari."
 
@@ -18,6 +18,7 @@ FRENCH = "Mara Voss est née à Lyon en 1921. Elle a étudié la peinture à Par
         "Voss directed Tout va bien quand on est jeune in 1962.",
         "Acme buys rival chip maker, plans big job cuts",
         "Ana Reis, João da Silva, Maria das Dores dos Santos, Ola Nordvik, Đặng Thị Ngọc",
+        "Tell Amar (Arabic: تل عمار, also تل العمار (help·info) or تلة عمار) is a region in southern Syria.",
         "mara voss works at halden press",
     ],
 )
@@ -45,9 +46,15 @@ def test_another_language_is_skipped(read, text):
     assert "a.txt" in str(error) and "not in English" in str(error)
 
 
-def test_only_the_english_of_a_bilingual_file_is_read(blocks):
+@pytest.mark.parametrize(
+    "form", [f"{FRENCH}\n\n%s", f"%s {FRENCH} {FRENCH}"], ids=["paragraphs", "sentences"]
+)
+def test_only_the_english_of_a_bilingual_file_is_read_and_the_rest_is_named(read, form):
     english = "Mara Voss was born in Lyon, and studied painting in Paris."
-    assert blocks("a.txt", f"{FRENCH}\n\n{english}") == [english]
+    document, notice = read("a.txt", form % english)
+    assert [document[block] for block in document.blocks] == [english]
+    assert isinstance(notice, Notice)
+    assert "a.txt: 1 passage is not in English, and not read: 'Mara Voss est née" in str(notice)
 
 
 def test_one_english_line_does_not_let_short_foreign_ones_in(blocks):

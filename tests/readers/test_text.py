@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kbpop.plugin import Skipped
+from kbpop.plugin import Notice, Skipped
 from kbpop_readers.blocks import plain_document
 from kbpop_readers.streams import decode
 
@@ -18,12 +18,23 @@ def test_the_text_is_the_file_less_its_byte_order_mark(read):
 
 @given(st.text(st.characters(exclude_categories=["Cc", "Cs"], exclude_characters="\ufeff"), min_size=1))
 def test_utf8_is_never_taken_for_another_encoding(text):
-    assert decode(text.encode()) == text
+    with pytest.raises(StopIteration) as ended:
+        next(decode(text.encode()))
+    assert ended.value.value == text
 
 
 @pytest.mark.parametrize("text", ["Zoë lives in Århus.", "Señor Peña", "é", "“Œuvres” cost €5 in São Tomé"])
-def test_short_windows_texts(text):
-    assert decode(text.encode("cp1252")) == text
+def test_short_windows_texts(read, text):
+    assert read("a.txt", text.encode("cp1252"))[-1].text == text
+
+
+@pytest.mark.parametrize(
+    ("name", "form"),
+    [("a.txt", "%s"), ("a.md", "%s"), ("a.html", "%s"), ("a.csv", "text\n%s"), ("a.json", '{"text": "%s"}')],
+)
+def test_a_guessed_encoding_is_never_silent(read, name, form):
+    notice, _ = read(name, (form % "Dvořák lived in Plzeň.").encode("cp1250"))
+    assert isinstance(notice, Notice) and name in str(notice) and "Windows-1252" in str(notice)
 
 
 @given(st.text("aB1.,-•# \n\r\t\u00ad\f", max_size=80))

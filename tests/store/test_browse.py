@@ -16,7 +16,8 @@ def snapshot(world):
     world.write(
         a="Mara Voss was born in Lyon. She lives in Oslo (70). She died in 1990 (30).",
         b="Mara Voss was born in Paris (80). Émile Roux lives in Oslo (60).",
-        c="Émile Roux was born in Turin (75). Émile Roux was born in Paris (85). Mara Voss lives in Oslo (95).",
+        c="Émile Roux was born in Turin (75). Émile Roux was born in Paris (85). "
+        "Mara Voss lives in Oslo (95).",
     ).ingest(min_confidence=0.5)
     with world.store.read() as snapshot:
         yield snapshot
@@ -53,6 +54,10 @@ def test_search_words_stay_words(snapshot, text):
     assert search(snapshot, Filter(text=text)).total == 0
 
 
+def test_a_star_makes_the_last_word_a_prefix(snapshot):
+    assert [search(snapshot, Filter(STATUSES, text=t)).total for t in ("roux tur", "roux tur*")] == [0, 1]
+
+
 def test_a_document_has_its_text_mentions_and_claims(world, snapshot):
     [entry] = browse.list_documents(snapshot, "A.TXT")
     document = browse.get_document(snapshot, entry.id)
@@ -82,8 +87,8 @@ def test_an_entity_has_its_kb_triples_apart_from_its_extracted_facts(snapshot):
 def test_an_explanation_gives_all_evidence_and_what_clashes(world, snapshot):
     explained = browse.explain(snapshot, world.claim("Oslo (70)"))
     assert ([c.document for c in explained.claims], explained.against) == (["c.txt", "a.txt"], [])
-    [loaded, stated] = browse.explain(snapshot, world.claim("Paris (80)")).against
-    assert [(e.object.label, e.status) for e in (loaded, stated)] == [("Lyon", None), ("Lyon", "known")]
+    [stated] = browse.explain(snapshot, world.claim("Paris (80)")).against
+    assert (stated.object.label, stated.status) == ("Lyon", "known")
     [rival] = browse.explain(snapshot, world.claim("Turin")).against
     assert rival.claim == world.claim("Paris (85)").id
 

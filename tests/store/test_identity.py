@@ -3,8 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kbpop.plugin import KbpopError
-from kbpop.store.findings import mint
+from kbpop.plugin import KbpopError, Value
+from kbpop.store.findings import _canonical, mint
+from kbpop.store.vocabulary import EXTRACTED, XSD
 
 
 def test_a_full_name_is_one_entity_across_documents_and_a_surname_is_not(world):
@@ -45,6 +46,16 @@ def test_birth_dates_tell_namesakes_apart_for_as_long_as_they_differ(world):
     assert world.exported("ntriples", facts=True).count('"John Smith"@en') == 1
 
 
+def test_a_rough_birth_date_that_fits_two_people_joins_neither(world):
+    dates = {"a": "April 1921", "b": "May 1921", "c": "1921"}
+    world.write(**{name: f"John Smith was born in {date}." for name, date in dates.items()}).ingest()
+    assert [claim.subject.iri.rpartition("smith")[2] for claim in world.claims()] == [
+        "-born-1921-04",
+        "-born-1921-05",
+        "",
+    ]
+
+
 def test_two_birth_dates_in_one_document_are_a_conflict(world):
     world.write(a="John Smith was born in 1921. John Smith was born in 1960.").ingest()
     assert set(world.statuses().values()) == {"conflict"}
@@ -61,6 +72,16 @@ def test_the_base_of_new_iris_changes_without_extracting_again(world):
 
 def test_signs_keep_names_apart():
     assert len({mint(name, "MISC").term for name in ("C", "C++", "C#", "!!!", "???")}) == 5
+
+
+@given(
+    st.from_regex(r"[-+0]?[0-9]{1,6}(-[0-9]{2}){0,2}", fullmatch=True),
+    st.sampled_from(["integer", "decimal", "gYear", "gYearMonth", "date"]),
+)
+def test_a_value_is_spelt_as_the_rdf_database_spells_it(lexical, datatype):
+    store, literal = ox.Store(), ox.Literal(lexical, datatype=ox.NamedNode(XSD + datatype))
+    store.add(ox.Quad(EXTRACTED, EXTRACTED, literal))
+    assert [_canonical(Value(lexical, XSD + datatype))] == [str(quad.object) for quad in store]
 
 
 @given(st.text(), st.text())
