@@ -1,59 +1,60 @@
 """`smm` beside CRFsuite, on wiki-train and wiki-tune. Times are CPU times, and leave out parsing."""
 
-import tempfile
 import time
-from collections.abc import Callable, Sequence
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
 
 import pycrfsuite
 
-from kbpop.plugin import LITERAL_TYPES, Analysis, Example, Knowledge, Tokens
+from kbpop.plugin import LITERAL_TYPES, Analysis, Example, Tokens
+from kbpop.store import Store
 from kbpop.training.labelled import read_labelled
 from kbpop_segmenters.recognisers import Smm
 
+from .bench import Bench, Row
+
+_PEER = "CRFsuite with its feature extraction"
 _WARM_UP = 20
 """Documents. They have the code compiled and the index built before any timing."""
 _BATCH = 50
 
 
-class Ratios(NamedTuple):
-    """CRFsuite's time over smm's, so that more is faster."""
-
-    training: float
-    tagging_binary: float
-    tagging_distance: float
-
-
-def measure(data: Path, kb: Knowledge) -> Ratios:
-    """`kb` is smm's dictionary. CRFsuite has none, and its feature extraction is timed with it."""
-    train, tune = (
-        read_labelled(data / "labelled" / f"wiki-{n}.jsonl.gz", kb.ontology) for n in ("train", "tune")
-    )
-    unseen = [example.analysis for example in tune]
-    batches = [unseen[first : first + _BATCH] for first in range(0, len(unseen), _BATCH)]
-
-    def tagging(recogniser: Smm) -> float:
-        recogniser.recognise([example.analysis for example in train[:_WARM_UP]], kb)
-        return _seconds(lambda: [recogniser.recognise(batch, kb) for batch in batches])
-
-    Smm().fit(train[:_WARM_UP], kb)
-    binary, distance = Smm(), Smm(dictionary="distance")
-    training = _seconds(lambda: binary.fit(train, kb))
-    distance.fit(train, kb)
-    with tempfile.TemporaryDirectory() as folder:
-        peer_training = _seconds(lambda: _train_crfsuite(train, f"{folder}/model"))
+def rows(bench: Bench) -> Iterator[Row]:
+    """YAGO is smm's dictionary. CRFsuite has none, and its feature extraction is timed with it."""
+    with Store(bench.yago).read() as snapshot:
+        kb = snapshot.knowledge
+        train, tune = (
+            read_labelled(bench.data / "labelled" / f"wiki-{part}.jsonl.gz", kb.ontology)
+            for part in ("train", "tune")
+        )
+        unseen = [example.analysis for example in tune]
+        model = str(bench.fresh())
+        peer_training = _seconds(_train_crfsuite, train, model)
         tagger = pycrfsuite.Tagger()
-        with tagger.open(f"{folder}/model"):
-            peer_tagging = _seconds(
-                lambda: [tagger.tag(items) for a in unseen for items in _sentences(a.tokens)]
-            )
-    return Ratios(peer_training / training, peer_tagging / tagging(binary), peer_tagging / tagging(distance))
+        tagger.open(model)
+
+        def tagging(recogniser: Smm, target: str) -> Row:
+            recogniser.recognise([example.analysis for example in train[:_WARM_UP]], kb)
+            own = peer = 0.0
+            for batch in (unseen[first : first + _BATCH] for first in range(0, len(unseen), _BATCH)):
+                own += _seconds(recogniser.recognise, batch, kb)
+                peer += _seconds(_tag_crfsuite, tagger, batch)
+            rate = sum(len(analysis.tokens) for analysis in unseen) / own
+            work = f"`smm` tagging, {recogniser.dictionary} features"
+            return Row(work, _PEER, target, f"{peer / own:.1f}× ({rate:,.0f} tokens/s)")
+
+        binary, distance = Smm(), Smm(dictionary="distance")
+        Smm().fit(train[:_WARM_UP], kb)
+        training = _seconds(binary.fit, train, kb)
+        yield tagging(binary, "2×")
+        distance.fit(train, kb)
+        yield tagging(distance, "0.5×")
+        measured = f"{peer_training / training:.1f}× ({training:.0f} s)"
+        yield Row("`smm` training on wiki-train", _PEER, "2×", measured)
 
 
-def _seconds(work: Callable[[], object]) -> float:
+def _seconds(work: Callable[..., object], *arguments: object) -> float:
     started = time.process_time()
-    work()
+    work(*arguments)
     return time.process_time() - started
 
 
@@ -65,6 +66,10 @@ def _train_crfsuite(examples: Sequence[Example], path: str) -> None:
         for sentence, items in zip(tokens.sentences, _sentences(tokens), strict=True):
             trainer.append(items, labels[sentence.start : sentence.stop])
     trainer.train(path)
+
+
+def _tag_crfsuite(tagger: pycrfsuite.Tagger, batch: Sequence[Analysis]) -> list[list[str]]:
+    return [tagger.tag(items) for analysis in batch for items in _sentences(analysis.tokens)]
 
 
 def _labels(analysis: Analysis) -> list[str]:

@@ -10,6 +10,17 @@ from .hashing import Keys, hashed
 from .scheme import Ints
 from .text import EDGE, NOUNS, NOWHERE, Mask, Text
 
+_TRADE = """
+    acquire acquired acquires acquisition analyst analysts bank bankruptcy bid brand brands business buy
+    bought CEO chain chairman chief client clients companies company competitor contract customer customers
+    deal dividend earnings employee employees employer employs executive executives factory firm firms funding
+    headquartered headquarters hire hired industry investment investor investors jobs lawsuit maker makes
+    manufacturer manufactures market merge merged merger offices owned owner owns parent partnership payroll
+    price prices product products profit profits quarter quarterly regulator regulators retailer revenue rival
+    sale sales sell sells service services shareholder shareholders shares software spokesman spokesperson
+    spokeswoman staff stake startup stock stores subsidiary supplier suppliers takeover venture workers
+""".lower().split()
+
 
 class Context(Text):
     def disguise(self, share: float) -> None:
@@ -44,8 +55,29 @@ class Context(Text):
         word = self._word_numbers
         inside = self.capital & (self.shifted(-1) >= 0)
         uses = (self.initial("x"), inside, self.in_run & (self.start == self.end))
-        others = (np.bincount(word, use[:EDGE])[word] > use[:EDGE] for use in uses)
-        return self.keys(2 + sum(other << bit for bit, other in enumerate(others)))
+        lower, capital, alone = (np.bincount(word, use[:EDGE])[word] > use[:EDGE] for use in uses)
+        return self.keys(2 + lower + 2 * capital + 4 * alone)
+
+    @cached_property
+    def trade(self) -> Keys:
+        """How many words of business stand in the sentence and those beside it, up to three."""
+        before = np.append(0, np.cumsum(self.among("word", *_TRADE)))
+        bounds = self.bounds.take(self.sentence + np.array([[-1], [2]]), mode="clip")
+        first, stop = bounds.clip(self.firsts[self.document], self.firsts[self.document + 1])
+        return self.keys(2 + np.minimum(before[stop] - before[first], 3))
+
+    @cached_property
+    def genre(self) -> Keys:
+        """Whether the document opens with a definition, as an encyclopaedia's article does."""
+        opening = self.bounds[self.sentence] == self.firsts[self.document]
+        defines = opening & (self.among("dep", "attr") & (self.head[self.head] == EDGE))[:EDGE]
+        return self.keys(2 + np.isin(self.document, self.document[defines]))
+
+    @cached_property
+    def sequel(self) -> Ints:
+        """The next subject, if it is a common noun: "firm" in "X grew. The firm hired"."""
+        following = self._after_subject(self._subject)
+        return np.where(self._common_noun[following], following, NOWHERE)
 
     @cached_property
     def head(self) -> Ints:
@@ -70,7 +102,7 @@ class Context(Text):
     @cached_property
     def kind(self) -> Ints:
         """The noun that says what a run is: "X is a film", "the film X", "X, a film"."""
-        subject, predicate = self.among("dep", "nsubj", "nsubjpass"), self.among("dep", "attr")
+        subject, predicate = self._subject, self.among("dep", "attr")
         apposed, noun = self.among("dep", "appos"), self._common_noun
         kind = self._child(noun & self.among("dep", "compound", "nmod"))
         for applies, candidate in (
@@ -84,14 +116,7 @@ class Context(Text):
 
     @cached_property
     def pronoun(self) -> Ints:
-        """For a run that is a subject, the first personal pronoun in this sentence's rest or the next."""
-        pronouns = np.append(
-            np.flatnonzero(self.among("word", "he", "she", "his", "her", "it", "its", "they")), NOWHERE
-        )
-        following = pronouns[np.searchsorted(pronouns[:-1], self.here[:EDGE])]
-        near = (self.sentence[following] <= self.sentence + 1) & (self.document[following] == self.document)
-        subject = self.among("dep", "nsubj", "nsubjpass")[self.top[:EDGE]]
-        return self._pointer(np.where(near & subject, following, NOWHERE))
+        return self._after_subject(self.among("word", "he", "she", "his", "her", "it", "its", "they"))
 
     @cached_property
     def first(self) -> Ints:
@@ -115,6 +140,10 @@ class Context(Text):
         return following
 
     @cached_property
+    def _subject(self) -> Mask:
+        return self.among("dep", "nsubj", "nsubjpass")
+
+    @cached_property
     def _common_noun(self) -> Mask:
         return self.among("tag", *NOUNS) & ~self.capital
 
@@ -122,6 +151,13 @@ class Context(Text):
     def _word_numbers(self) -> NDArray[np.intp]:
         """The same for the same word in the same document."""
         return np.unique(self.document << 32 | self.attribute("word")[:EDGE], return_inverse=True)[1]
+
+    def _after_subject(self, wanted: Mask) -> Ints:
+        """For a run that is a subject, the next wanted token in this sentence or the next."""
+        candidates, top = np.append(np.flatnonzero(wanted), NOWHERE), self.top[:EDGE]
+        following = candidates[np.searchsorted(candidates[:-1], top, "right")]
+        near = (self.sentence[following] <= self.sentence + 1) & (self.document[following] == self.document)
+        return self._pointer(np.where(near & self._subject[top], following, NOWHERE))
 
     def _child(self, wanted: Mask) -> Ints:
         child = np.full(self.size + 2, NOWHERE, np.int32)

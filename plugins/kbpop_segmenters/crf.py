@@ -27,8 +27,9 @@ def train_crf(
             trainer.append(items, labels)
     with tempfile.TemporaryDirectory() as folder:
         trainer.train(f"{folder}/model")
-        with pycrfsuite.Tagger().open(f"{folder}/model") as tagger:
-            learnt = tagger.thing.info()
+        tagger = pycrfsuite.Tagger()
+        with tagger.open(f"{folder}/model"):
+            learnt = tagger.info()
     shared = [(int(key), int(label), w) for (key, label), w in learnt.state_features.items() if key.isdigit()]
     keys, labels_of, values = np.array(shared).reshape(-1, 3).T
     distinct, row = np.unique(keys.astype(np.uint32), return_inverse=True)

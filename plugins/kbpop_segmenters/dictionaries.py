@@ -1,8 +1,10 @@
 """Looking text up among the KB's names and those of the user's word lists."""
 
-from collections.abc import Callable, Mapping, Sequence
+from bisect import bisect
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
+from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 from zlib import crc32
 
@@ -10,15 +12,13 @@ import numpy as np
 
 from kbpop.plugin import Knowledge, name_key
 
-from .text import Text
+from .text import Text, word_key
 from .wordlists import WordList
 
 if TYPE_CHECKING:
     from .similarity import Floats, SimilarityIndex
 
 _CACHED = 1 << 15
-
-word_key = lru_cache(_CACHED)(name_key)
 
 
 class Match(NamedTuple):
@@ -51,23 +51,24 @@ class Dictionaries:
             for type_, listed in self.all_lists.items()
         }
 
+    @cached_property
+    def everything(self) -> Mapping[str, WordList]:
+        """The lists with the KB's names added, in memory."""
+        added: dict[str, dict[str, bool]] = {}
+        for key, type_ in self.kb.names():
+            if key and (not self.classes or type_ in self.classes) and self._shown(key):
+                if type_ not in added:
+                    added[type_] = dict(self.lists[type_].entries) if type_ in self.lists else {}
+                added[type_].setdefault(key, True)
+        return {**self.lists, **{type_: WordList(entries) for type_, entries in added.items()}}
+
     def matches(self, text: Text) -> list[Match]:
         """The entries in a text, overlapping ones included, each within a sentence."""
-        words = text.words
-        found = [
-            Match(first + start, first + end, *rest)
-            for first, stop in text.stretches
-            for start, end, *rest in self._known(tuple(words[first:stop]))
-        ]
-        if self.lists:
-            keys, sentence = list(map(word_key, words)), text.sentence.tolist()
-            found += [
-                Match(first, stop, capital, 0, type_, None)
-                for type_, listed in self.lists.items()
-                for first, stop, capital in listed.find(keys)
-                if sentence[first] == sentence[stop - 1]
-            ]
-        return found
+        found = list(self._known(text))
+        for type_, listed in self.lists.items():
+            found += (Match(*entry, 0, type_, None) for entry in listed.find(text.name_keys))
+        sentence = text.sentence.tolist()
+        return [match for match in found if sentence[match.first] == sentence[match.stop - 1]]
 
     def nearest(self, keys: Sequence[str]) -> tuple[list[str], "Floats"]:
         """The types, and each name key's similarity to the nearest entry, by type and measure."""
@@ -83,32 +84,28 @@ class Dictionaries:
     def _index(self) -> tuple[list[str], "SimilarityIndex"]:
         from .similarity import SimilarityIndex
 
-        keys = {type_: set(listed.entries) for type_, listed in self.lists.items()}
-        for key, type_ in self.kb.names():
-            if (not self.classes or type_ in self.classes) and self._shown(key):
-                keys.setdefault(type_, set()).add(key)
-        return sorted(keys), SimilarityIndex([sorted(keys[type_]) for type_ in sorted(keys)])
+        types = sorted(self.everything)
+        return types, SimilarityIndex([sorted(self.everything[type_].entries) for type_ in types])
 
     def _shown(self, key: str) -> bool:
         return crc32(key.encode()) >= self.hide * 2**32
 
-    @cached_property
-    def _known(self) -> Callable[[tuple[str, ...]], list[Match]]:
-        return lru_cache(_CACHED)(self._find)
-
-    def _find(self, words: tuple[str, ...]) -> list[Match]:
-        text, matches = " ".join(words), []
-        for span, entities in self.kb.find(text):
-            before, after = text[: span.start].split(" "), text[span.end :].split(" ")
+    def _known(self, text: Text) -> Iterator[Match]:
+        """The KB is asked once, about all the stretches together."""
+        tokens = [token for stretch in text.stretches for token in stretch]
+        words = [text.words[token] for token in tokens]
+        joined, starts = " ".join(words), [0, *accumulate(len(word) + 1 for word in words)]
+        for span, entities in self.kb.find(joined):
+            first, stop = bisect(starts, span.start) - 1, bisect(starts, span.end)
             if self.classes:
                 entities = [entity for entity in entities if entity.type in self.classes]
-            # It must be whole tokens, but for punctuation such as the full stop of "Inc."
-            if not entities or word_key(before[-1]) or word_key(after[0]):
-                continue
-            if not self.hide or self._shown(name_key(text[span.start : span.end])):
+            if (
+                entities
+                and tokens[stop - 1] - tokens[first] == stop - 1 - first
+                # It must be whole tokens, but for punctuation such as the full stop of "Inc."
+                and not word_key(joined[starts[first] : span.start] + joined[span.end : starts[stop] - 1])
+                and (not self.hide or self._shown(name_key(joined[span.start : span.end])))
+            ):
                 best, rival = entities[0], entities[1].type if len(entities) > 1 else None
-                first, stop = len(before) - 1, len(words) + 1 - len(after)
-                matches.append(
-                    Match(first, stop, best.label[:1].isupper(), best.prominence, best.type, rival)
-                )
-        return matches
+                capital = best.label[:1].isupper()
+                yield Match(tokens[first], tokens[stop - 1] + 1, capital, best.prominence, best.type, rival)

@@ -23,7 +23,8 @@ class Templates(NamedTuple):
     segment_marks: Sequence[str]
     """The dictionaries' features, as `marks` names them."""
     reach: float = 1e30
-    """A segment's own features are skipped if its tokens alone leave it this far behind "other"."""
+    """A segment's own features are skipped if its tokens alone leave it, or a start of it, this far behind
+    "other", or leave it this far behind a shorter segment."""
 
 
 def templates(features: str, dictionary: str, segmented: bool) -> Templates:
@@ -50,7 +51,7 @@ def _whole(attribute: str) -> str:
 
 _BASIC = ("word", "cases", "pattern")
 _LENGTH = "| bias |"
-_BINARY = ("place", "inside", "entry", "prominence", "rival")
+_BINARY = ("place", "listed_place", "inside", "entry", "prominence", "rival")
 
 _PAPER = Templates(
     ["bias", *(f"{attribute}{at}" for attribute in _BASIC for at in ("@-1", "", "@1"))],
@@ -61,22 +62,24 @@ _PAPER = Templates(
 
 _FULL = Templates(
     _listed("""
-        bias, word, word case, cases, pattern, prefix3 case, suffix2 case, suffix3 case, suffix4 case,
-        word@-1 case, word@1 case, word@-2 case, word@2 case, word@-1 word, word word@1,
-        pattern@-1 pattern pattern@1, tag case, tag@-1 tag, tag tag@1, dep tag, word@head dep case,
-        usage tag, extent, phrase, word@start extent, word@end extent, word@start@-1, word@end@1,
+        bias, word, word case, pattern, suffix3 case, word@-1 case, word@1 case, word@-1 word, word word@1,
+        pattern@-1 pattern pattern@1, tag case, tag@-1 tag, tag tag@1, dep tag, usage tag,
+        cases@named, prefix3@named, suffix2@named, suffix4@named, word@named@-2, word@named@2,
+        extent, phrase, word@start extent, word@end extent, word@start@-1, word@end@1,
         word@start@-2 word@start@-1, word@end@1 word@end@2, word@top@head dep@top,
         word@top@head word@top@head@head, word@kind, word@first@kind, word@first@pronoun,
         word@first@end, word@first@start, word@first@start@-1, extent@first extent,
         word@first@end@1 word@first@end@2, word@next@start@-1, word@next@end@1,
-        word@next@top@head dep@next@top
+        word@next@top@head dep@next@top, word@first@sequel,
+        trade@named, extent@first trade dep@top, word@start@-1 trade,
+        extent@first genre trade, word@start@-1 genre extent, word@top@head genre extent@first
     """),
     [
         _LENGTH,
         *map(_whole, ("word", "pattern", "tag")),
         *_listed("word@-1 | | word@1, case@-1 case | | case case@1, word@-1 | | word, word | | case"),
     ],
-    ["place", "inside", "distance"],
+    ["listed_place", "inside", "distance"],
     ["entry", "prominence", "rival", "distance"],
     30.0,
 )

@@ -1,6 +1,6 @@
 """The dictionaries' features: the marks of `Features`."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 from zlib import crc32
@@ -8,11 +8,12 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .dictionaries import Dictionaries, word_key
+from .dictionaries import Dictionaries
 from .features import Templates
 from .hashing import Keys, hashed
 from .scheme import Ints
 from .text import EDGE, Text
+from .wordlists import WordList
 
 _WORD_LEVELS, _LETTER_LEVELS = (0.5, 0.65, 0.8, 0.95), (0.93, 0.95, 0.97, 0.99)
 _LEVELS = np.array([_WORD_LEVELS, _WORD_LEVELS, _WORD_LEVELS, _LETTER_LEVELS], np.float32) - 1e-5
@@ -66,13 +67,12 @@ class _Marker:
         self._text, self._dictionaries, self._longest = text, dictionaries, longest
 
     def place(self) -> Marks:
-        """The token is the whole, first, middle or last word of an entry of a word list."""
-        for type_, listed in self._dictionaries.lists.items():
-            places = [
-                (n, place) for n, word in enumerate(self._words) for place in listed.places.get(word, ())
-            ]
-            tokens, place = np.array(places, np.int32).reshape(-1, 2).T
-            yield tokens, 1, _keys(f"place in {type_}", place, self._text.capital[tokens])
+        """The token is the whole, first, middle or last word of an entry."""
+        return self._places(self._dictionaries.everything)
+
+    def listed_place(self) -> Marks:
+        """The same for word lists alone, which leaves the KB's names on disk."""
+        return self._places(self._dictionaries.lists)
 
     def inside(self) -> Marks:
         """The token stands in an entry that no longer one holds."""
@@ -89,11 +89,8 @@ class _Marker:
 
     def prominence(self) -> Marks:
         found = self._entries
-        yield (
-            found.firsts,
-            found.lengths,
-            _keys("prominence", found.kinds, np.log2(found.prominences + 1) // 2),
-        )
+        levels = np.log2(found.prominences + 1) // 2
+        yield found.firsts, found.lengths, _keys("prominence", found.kinds, levels)
 
     def rival(self) -> Marks:
         found = self._entries
@@ -102,9 +99,12 @@ class _Marker:
     def distance(self) -> Marks:
         yield self._distances
 
-    @cached_property
-    def _words(self) -> list[str]:
-        return list(map(word_key, self._text.words))
+    def _places(self, lists: Mapping[str, WordList]) -> Marks:
+        for type_, listed in lists.items():
+            words = enumerate(self._text.name_keys)
+            places = [(n, place) for n, word in words for place in listed.places.get(word, ())]
+            tokens, place = np.array(places, np.int32).reshape(-1, 2).T
+            yield tokens, 1, _keys(f"place in {type_}", place, self._text.capital[tokens])
 
     @cached_property
     def _entries(self) -> _Entries:
@@ -119,7 +119,7 @@ class _Marker:
     @cached_property
     def _distances(self) -> tuple[Ints, Ints, Keys]:
         """Only what could be a name is compared: the stretches of a run that have a word at each end."""
-        text, words = self._text, self._words
+        text, words = self._text, self._text.name_keys
         edges = text.in_run[:EDGE] & (text.capital[:EDGE] | text.lower_case)
         is_edge, run_ends = edges.tolist(), text.end.tolist()
         phrases: dict[str, int] = {}

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Kind = Literal["smm", "hmm-vp1", "hmm-vp4"]
-Ints = NDArray[np.int32]
+Ints = NDArray[np.integer]
 
 UNIQUE, BEGIN, CONTINUE, END = PLACES = range(4)
 OTHER, UNKNOWN = 0, 1

@@ -77,11 +77,14 @@ def score(
             if step >= 4:
                 gains[token, step % 4] = max(gains[token, step % 4], steps[token, step] - steps[token, 0])
     for token in range(stop - first if features.openings.shape[1] else 0):
-        gain, so_far = gains[token, UNIQUE], gains[token, BEGIN]
+        gain, so_far, best = gains[token, UNIQUE], gains[token, BEGIN], np.float32(0)
         for extra in range(min(scheme.longest, stop - first - token)):
             if extra:
+                if so_far < -view.reach:
+                    break
                 gain, so_far = so_far + gains[token + extra, END], so_far + gains[token + extra, CONTINUE]
-            if gain > -view.reach:
+            best = max(best, gain)
+            if gain > best - view.reach:
                 count = gather(features, first + token, extra + 1, view, keys)
                 _add_rows(slots, rows, keys, count, sums, min(labels + 1, width))
                 for label in range(1, labels):
@@ -94,7 +97,7 @@ def score(
 
 
 @njit(cache=True, inline="always")
-def gather(features: Features, token: int, length: int, view: View, keys: Keys) -> int:
+def gather(features: Features, token: int, length: int, view: View, keys: Keys) -> np.int64:
     """Fill `keys` for a segment from its first token or, at length 0, for the token. Returns how many."""
     _, tokens, openings, closings, mark_bounds, marks = features
     first, last, count = np.uint64(token), np.uint64(token + length - 1), np.uint64(0)
@@ -108,7 +111,7 @@ def gather(features: Features, token: int, length: int, view: View, keys: Keys) 
         if marks[mark, 0] == length:
             keys[count] = key = marks[mark, 1]
             count += _visible(key, view)
-    return np.int64(count)  # type: ignore[return-value]
+    return np.int64(count)
 
 
 @njit(cache=True)
@@ -121,7 +124,7 @@ def most_keys(features: Features, sentence: int) -> int:
 
 
 @njit(cache=True, inline="always")
-def _add_rows(slots: Keys, rows: Scores, keys: Keys, count: int, sums: Scores, width: int) -> None:
+def _add_rows(slots: Keys, rows: Scores, keys: Keys, count: np.int64, sums: Scores, width: int) -> None:
     """Sum the first `width` columns of some keys' rows. It overwrites the keys."""
     mask, one = np.uint64(len(slots) - 1), np.uint64(1)
     for n in range(count):  # most keys are settled without a branch, so that their cache misses overlap

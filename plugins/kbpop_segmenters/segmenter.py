@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from kbpop.plugin import Analysis, Example, Mention
 
@@ -24,7 +25,7 @@ Learner = Callable[[Scheme, Sequence[Lesson]], tuple[Keys, Scores]]
 
 _BATCH_TOKENS = 10_000
 _DISGUISED = 0.25
-_MOST_FEATURES = 250_000
+_MOST_FEATURES = 120_000
 _LEVELS = 40
 """A weight is kept as a signed level, which goes with its square root."""
 
@@ -79,7 +80,7 @@ class Segmenter:
         return self
 
     def _use(self, gaps: Keys, levels: Ints, unit: float) -> None:
-        self._stored = {"gaps": gaps, "levels": levels, "unit": np.float32(unit)}
+        self._stored: dict[str, ArrayLike] = {"gaps": gaps, "levels": levels, "unit": np.float32(unit)}
         rows = np.abs(levels) * np.float32(unit) * levels
         self._weights = Weights(slots_for(np.cumsum(gaps, dtype=np.uint32)[1:]), rows)
 
@@ -124,6 +125,6 @@ def _joined(parts: Sequence[Features]) -> Features:
     def bounds(each: Sequence[Ints]) -> Ints:
         return np.cumsum(np.concatenate([[0], *map(np.diff, each)]), dtype=np.int32)
 
-    sentences, tokens, openings, closings, mark_bounds, rows = zip(*parts, strict=True)
-    keys = map(np.concatenate, (tokens, openings, closings))
-    return Features(bounds(sentences), *keys, bounds(mark_bounds), np.concatenate(rows))
+    sentences, *keys, mark_bounds, rows = zip(*parts, strict=True)
+    tokens, openings, closings = map(np.concatenate, keys)
+    return Features(bounds(sentences), tokens, openings, closings, bounds(mark_bounds), np.concatenate(rows))

@@ -99,7 +99,7 @@ class SimilarityIndex:
             self._entries, queries.bounds, queries.words, known, variant_bounds, variants, closeness, best
         )
         query, entry, similarity = self._keys.close(keys)
-        np.maximum.at(best, (query, self._entries.dictionaries[entry], JARO_WINKLER), similarity)
+        np.maximum.at(best[:, :, JARO_WINKLER], (query, self._entries.dictionaries[entry]), similarity)
         return best
 
 

@@ -77,11 +77,11 @@ def _sketch(codes: Keys, count: int) -> Sketches:
 
 
 @njit(cache=True)
-def _bits(x: np.uint64) -> int:
+def _bits(x: np.uint64) -> np.int32:
     x -= x >> np.uint64(1) & np.uint64(0x5555555555555555)
     x = (x & np.uint64(0x3333333333333333)) + (x >> np.uint64(2) & np.uint64(0x3333333333333333))
     x = x + (x >> np.uint64(4)) & np.uint64(0x0F0F0F0F0F0F0F0F)
-    return np.int32(x * np.uint64(0x0101010101010101) >> np.uint64(56))  # type: ignore[return-value]
+    return np.int32(x * np.uint64(0x0101010101010101) >> np.uint64(56))
 
 
 @njit(cache=True, fastmath=True)

@@ -5,13 +5,13 @@ Both end with two more items, for EDGE and NOWHERE, so that any pointer can inde
 """
 
 from collections.abc import Iterable, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kbpop.plugin import Analysis, Mention
+from kbpop.plugin import Analysis, Mention, name_key
 
 from . import hashing
 from .hashing import Keys, code_points, hash_lines, hashed, lines
@@ -26,6 +26,8 @@ NOUNS = ("NN", "NNS")
 _NAME_TAGS = (*NOUNS, "NNP", "NNPS", "JJ", "FW")
 _SMALL_TAGS = ("IN", "DT", "CC", "TO", "POS", "HYPH", "FW", "NNP", "PRP$")
 _JOINERS = ("of", "de", "-", "&", "for", "van", "von", "der", "la", "du", "di", "da", "del", "'s", "the")
+
+word_key = lru_cache(1 << 15)(name_key)
 
 
 class Text:
@@ -60,14 +62,20 @@ class Text:
             )
         return mentions
 
+    @cached_property
+    def name_keys(self) -> list[str]:
+        return list(map(word_key, self.words))
+
     @property
-    def stretches(self) -> Iterable[tuple[int, int]]:
-        """The first token and the stop of each stretch that is worth looking up in the KB."""
-        wanted = np.flatnonzero(self.capital | self.initial("9") | self.initial("a") | self.in_run)
+    def stretches(self) -> Iterable[range]:
+        """Those worth looking up in the KB: runs, with the capitals, numbers and small words beside them."""
+        named = self.in_run | self.initial("a")
+        wanted = np.flatnonzero(named | self.capital | self.initial("9"))
         others = np.cumsum(~self.among("tag", *_SMALL_TAGS))
         apart = (others[wanted[1:] - 1] > others[wanted[:-1]]) | (np.diff(self.sentence[wanted]) != 0)
         firsts, lasts = np.append(wanted[:1], wanted[1:][apart]), np.append(wanted[:-1][apart], wanted[-1:])
-        return zip(firsts.tolist(), (lasts + 1).tolist(), strict=True)
+        kept = np.logical_or.reduceat(named, firsts)
+        return map(range, firsts[kept].tolist(), (lasts[kept] + 1).tolist())
 
     # Attributes
 
@@ -118,9 +126,7 @@ class Text:
     # Masks
 
     def among(self, attribute: str, *values: str) -> Mask:
-        keys = self.attribute(attribute)
-        found: Mask = np.logical_or.reduce([keys == key for key in _constants(values)])
-        return found
+        return np.isin(self.attribute(attribute), _constants(values))
 
     def initial(self, case: str) -> Mask:
         found: Mask = self.case == ord(case)

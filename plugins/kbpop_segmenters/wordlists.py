@@ -1,6 +1,7 @@
 """The user's own lists of names."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 
 from kbpop.plugin import KbpopError, name_key
@@ -15,13 +16,19 @@ class WordList:
     def __init__(self, entries: Mapping[str, bool]) -> None:
         self.entries = entries
         """By name key, whether the name starts with a capital."""
-        self.places: dict[str, set[int]] = {}
+
+    @cached_property
+    def places(self) -> dict[str, set[int]]:
         """Where each word stands in entries."""
-        self._prefixes: set[str] = set()
-        for words in map(str.split, entries):
-            for n, (word, place) in enumerate(zip(words, places(len(words)), strict=True), 1):
-                self.places.setdefault(word, set()).add(place)
-                self._prefixes.add(" ".join(words[:n]))
+        found: dict[str, set[int]] = {}
+        for words in map(str.split, self.entries):
+            for word, place in zip(words, places(len(words)), strict=True):
+                found.setdefault(word, set()).add(place)
+        return found
+
+    @cached_property
+    def _prefixes(self) -> set[str]:
+        return {" ".join(words[: n + 1]) for words in map(str.split, self.entries) for n in range(len(words))}
 
     def find(self, keys: Sequence[str]) -> Iterator[tuple[int, int, bool]]:
         """The first token, stop and capital of each entry among tokens with these name keys."""
