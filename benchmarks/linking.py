@@ -22,6 +22,7 @@ from kbpop.plugin import Analysis, Document, Entity, Knowledge, Link, Mention, n
 from kbpop.registry import Registry
 from kbpop.store import Store
 from kbpop.training.parses import parse_cached
+from kbpop_linking.lexicon import DEMONYMS
 
 HELD_OUT = 300
 """The last articles of articles-4, which the bundled model is not trained on."""
@@ -59,6 +60,8 @@ def tally(article: Document, analysis: Analysis, kb: Knowledge) -> Counter[str]:
         made = entity and entity.iri
         right = bool(made and is_right(made, link, target))
         known = bool(target or right)
+        if made and not known and name_key(article[link]) in DEMONYMS:
+            continue  # "French" is meant to link to France, where Wikipedia has "French people"
         counts.update(made=bool(made), right=right, known=known, checkable=bool(made and known))
         counts.update(recognised=bool(known and entity))
     return counts

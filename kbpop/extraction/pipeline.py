@@ -9,7 +9,7 @@ from kbpop.plugin import Analysis, Claim, Document, Fact, Knowledge, Trainable
 from kbpop.registry import Registry, Role
 
 from . import stages
-from .candidates import Votes, candidates
+from .candidates import Votes, candidates, is_possible
 from .confidence import confidences
 from .contracts import blaming
 from .parser import shared_parser
@@ -61,7 +61,8 @@ class Pipeline:
                 replace(shown, confidence=round(judged[fact], 3), extractors=credited)
             ):
                 subject, object_ = (analysis.entity_number[m] for m in (claim.subject, claim.object))
-                claims.setdefault(Fact(subject, claim.relation, object_), claim)
+                if is_possible(analysis, written := Fact(subject, claim.relation, object_), self.kb.ontology):
+                    claims.setdefault(written, claim)
         ordered = sorted(claims.values(), key=lambda c: (c.subject.start, c.object.start, c.relation))
         return replace(analysis, claims=tuple(ordered))
 

@@ -45,7 +45,7 @@ WEIGHTS = {
 """What each piece of evidence adds to a candidate's log odds against an entity that the KB lacks.
 
 They are those of a conditional logit on the links of 330 Wikipedia articles, rounded."""
-_SURE = 0.65
+_SURE = 0.7
 _WINDOW = 10
 """The referents on either side that may be a candidate's neighbours. The document's first always may."""
 _HUB = 300

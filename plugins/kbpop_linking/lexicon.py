@@ -46,6 +46,9 @@ NAMED_AFTER_PLACES = _LISTS["named-after-places"]
 BUSINESS_FRAMES = _LISTS["business-frames"]
 KIN = _LISTS["kin"]
 SPORT = _LISTS["sport"]
+SPORTS = {word: sport.replace("-", " ") for word, sport in (pair.split("=") for pair in _LISTS["sports"])}
+SIDE_FRAMES = _LISTS["side-frames"]
+FIXTURE_WORDS = _LISTS["fixture-words"]
 COMMON_NAMES = _LISTS["common-names"]
 
 NOUN_SORT = dict.fromkeys(PERSON_NOUNS, PER)

@@ -14,6 +14,7 @@ from .lexicon import LOC, SORTS
 from .references import References
 from .referents import Referent, read_name
 from .retyping import evident_sort
+from .teams import name_national_teams
 
 
 @dataclass
@@ -34,6 +35,7 @@ def _entities(analysis: Analysis, kb: Knowledge) -> list[Entity]:
             names.append(name)
         else:
             literals.setdefault((mention.type, mention.value or analysis.text(mention)), []).append(mention)
+    name_national_teams(names, analysis.tokens)
     referents = group(analysis, names, kb)
     for referent in referents:
         if referent.country:

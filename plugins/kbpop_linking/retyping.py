@@ -4,7 +4,7 @@ from kbpop.plugin import Tokens
 
 from .lexicon import BUSINESS_FRAMES, GIVEN_NAMES, LEGAL_FORMS, LOC, MISC, NOUN_SORT, ORG, PER
 from .referents import NEAREST, Name, Referent
-from .syntax import BE, SUBJECTS, dependents
+from .syntax import BE, SUBJECTS, dependents, frame
 
 _CLEAR_NOUNS = {
     ORG: "airline band company corporation firm insurer manufacturer retailer startup subsidiary",
@@ -21,6 +21,8 @@ def evident_sort(referent: Referent, tokens: Tokens) -> str:
         if sort := _defined_as(name, tokens):
             return sort
     first = names[0].words
+    if first[-1] == "team":
+        return ORG
     if referent.sort not in (PER, LOC) or (len(first) > 1 and first[0] in GIVEN_NAMES):
         return referent.sort
     if len(first) > 1 and first[-1] in LEGAL_FORMS and len(first[-1]) > 2:
@@ -28,7 +30,7 @@ def evident_sort(referent: Referent, tokens: Tokens) -> str:
     placed = any(name.before in ("in", "near") for name in names) or NOUN_SORT.get(first[-1]) == LOC
     return (
         ORG
-        if not placed and any(_frame(name, tokens) in BUSINESS_FRAMES for name in names)
+        if not placed and any(frame(name.head, tokens) in BUSINESS_FRAMES for name in names)
         else referent.sort
     )
 
@@ -43,12 +45,3 @@ def _defined_as(name: Name, tokens: Tokens) -> str | None:
         if any(tokens.words[t] in ("a", "an") for t in dependents(noun, tokens, "det")):
             return _CLEAR.get(tokens.words[noun])
     return None
-
-
-def _frame(name: Name, tokens: Tokens) -> str:
-    """The words that govern a name, with "_" for the name: "ceo-of-_", "_-employs"."""
-    dep, parent = tokens.deps[name.head], tokens.heads[name.head]
-    word = tokens.words[parent].lower()
-    if dep == "pobj":
-        return f"{tokens.words[tokens.heads[parent]].lower()}-{word}-_"
-    return f"{word}-_" if dep == "dobj" else f"_-{word}"

@@ -80,6 +80,8 @@ def _short_forms(text: str, sort: str) -> frozenset[Words]:
 
 
 def _parts_of(text: str, parts: Words) -> Iterator[Words]:
+    if "of" in parts[1:]:  # "Anjou" is not Margaret of Anjou
+        parts = parts[: parts.index("of", 1)]
     yield from (parts[:1], parts[-1:], *map(words_of, QUOTED.findall(text)))
     for first in range(1, len(parts) - 1):
         if parts[first] in PARTICLES or (first == len(parts) - 2 and "-" in text.rpartition(" ")[2]):

@@ -16,6 +16,15 @@ def dependents(token: int, tokens: Tokens, *deps: str) -> list[int]:
     return [child for child in tokens.children[token] if tokens.deps[child] in deps]
 
 
+def frame(token: int, tokens: Tokens) -> str:
+    """The words that govern a phrase, with "_" for the phrase: "ceo-of-_", "_-employs"."""
+    dep, parent = tokens.deps[token], tokens.heads[token]
+    word = tokens.words[parent].lower()
+    if dep == "pobj":
+        return f"{tokens.words[tokens.heads[parent]].lower()}-{word}-_"
+    return f"{word}-_" if dep == "dobj" else f"_-{word}"
+
+
 def subject_of(token: int, tokens: Tokens) -> int | None:
     """The subject of the nearest clause, unless that is the token's own phrase."""
     line = tokens.ancestors(token)

@@ -22,6 +22,8 @@ Paul_Smith playsFor Orn_Rovers_F.C.
 Peter_Smith playsFor Orn_Rovers_F.C.
 Hale playsFor Orn_Rovers_F.C.
 Ugo_Benn_(footballer) playsFor Orn_Rovers_F.C.
+Hale playsFor Wales_national_football_team
+Cardiff isLocatedIn Wales
 Ian_Holm directed Red_Harbour_(film)
 Eva_Lind created Red_Harbour_(novel)
 """
@@ -49,6 +51,8 @@ He saw [Paris|L], [Oslo|L] and [Lyon|L]. > Paris Oslo Lyon
 [Ugo Benn] is a footballer. > Ugo_Benn_(footballer)
 [Ian Holm] made the film [Red Harbour|M]. > Ian_Holm Red_Harbour_(film)
 [Red Harbour|M] is a novel. > Red_Harbour_(novel)
+A footballer born in [Wales|L], he won two caps for [Wales|L]. > Wales Wales_national_football_team
+The footballer left for [Wales|L]. > Wales
 He liked [Red Harbour|M]. > -
 [Mara Voss|P|urn:other] paints. > urn:other
 """
