@@ -32,6 +32,7 @@ _WRITTEN_LITERAL = re.compile(r'".*"(@[\w-]+|\^\^\S+)')
 _OF_TIME = re.compile(r"date|year|born|birth|died|death|found|establish|since|until|opened|released", re.I)
 _LOOKS_LIKE_DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}\b")
 _DAY_AND_MONTH = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})")
+_LAST_YEAR = 2200
 _DATE_FORMS = {
     "date": ("%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y", "%d-%b-%Y"),
     "gYearMonth": ("%Y-%m", "%B %Y", "%b %Y"),
@@ -162,6 +163,8 @@ def _date(cell: str, years: bool) -> tuple[str, str] | None:
     if not re.search(r"\d", cell):
         return None
     if years and re.fullmatch(r"\d{3,4}(\.0)?", cell, re.A):
+        if float(cell) > _LAST_YEAR:
+            raise ValueError(f"'{cell}' may be a spreadsheet's count of days. Write it as year-month-day")
         return cell.removesuffix(".0").zfill(4), "gYear"
     text = re.sub(r"[T ]\d\d?:\d\d.*|(?<=\d)(st|nd|rd|th)\b|,|(?<=[a-z])\.", "", cell)
     if found := _DAY_AND_MONTH.fullmatch(text):
@@ -172,9 +175,8 @@ def _date(cell: str, years: bool) -> tuple[str, str] | None:
     for datatype, forms in _DATE_FORMS.items():
         for form in forms:
             with suppress(ValueError):
-                return datetime.strptime(text, form).date().isoformat()[
-                    : 10 if datatype == "date" else 7
-                ], datatype
+                date = datetime.strptime(text, form).date().isoformat()
+                return date if datatype == "date" else date[:7], datatype
     if _LOOKS_LIKE_DATE.fullmatch(text):
         raise ValueError(f"'{cell}' is not a whole, real date. Write it as year-month-day")
     return None

@@ -63,7 +63,7 @@ class Source:
     def head(self) -> str:
         """The start of its text. What keeps it from being read is reported when it is loaded."""
         with suppress(*READ_ERRORS), self.open() as stream:
-            return stream.read(_HEAD).decode("utf-8-sig", "replace")
+            return stream.read(_HEAD).decode("utf-8-sig", "replace").replace("\r", "\n")
         return ""
 
     @cached_property

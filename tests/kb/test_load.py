@@ -47,6 +47,13 @@ def test_every_format_and_packing_loads_from_a_folder(bench):
     assert bench.notes == ["in/README.md: skipped, as it is not a KB file."]
 
 
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_yagos_turtle_is_known_whatever_its_line_ends(bench, line_end):
+    lines = ["# YAGO", f"@base <{YAGO}> .", '<Ada>\t<diedOnDate>\t"1990-##-##"^^xsd:date .', ""]
+    bench.load(bench.write("kb.ttl", line_end.join(lines)))
+    assert bench.triples() == {'yago:Ada yago:diedOnDate "1990"^^xsd:gYear'}
+
+
 def test_the_command_names_bad_lines_loads_the_rest_and_fails(bench, kbpop):
     bench.write("kb.ttl", bench.header + "ex:a ex:p ex:b .\nex:a ex:p .\nex:c ex:p ex:d .")
     done = kbpop("load", "kb.ttl", "--store", "store", status=1)

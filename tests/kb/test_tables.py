@@ -83,6 +83,7 @@ def test_cells(row, triple):
         ("Ada;diedOnDate;01/02/1990", "could be swapped"),
         ("Ada;diedOnDate;31/02/1990", "not a whole, real date"),
         ("Ada;diedOnDate;last spring", "not a date"),
+        ("Ada;diedOnDate;7780", "count of days"),
         ("Ada;hasPages;1.037", "may part thousands"),
         ("Ada;hasHeight;6 ft", "not a number"),
         ("Ada;livesIn;", "no object"),
