@@ -8,11 +8,11 @@ import gzip
 import random
 import tempfile
 import time
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -26,7 +26,7 @@ from kbpop.training.parses import parse_cached
 from kbpop_segmenters.recognisers import HmmVp1, HmmVp4, LookUp, Smm
 
 SPLITS, SHARE = 7, 0.1
-LEARNERS = {learner.name: learner for learner in (HmmVp1, HmmVp4, Smm)}
+LEARNERS = {"hmm-vp1": HmmVp1, "hmm-vp4": HmmVp4, "smm": Smm}
 FEATURES = ("none", "binary", "distance")
 PAPER = {"features": "paper", "k": 2, "beta": 0.05, "epochs": 20, "order": 1}
 PLAIN = {"dropout": 0, "hide": 0, "blind": 0}
@@ -47,25 +47,24 @@ def entity_f1(found: Iterable[Sequence[Mention]], examples: Iterable[Example]) -
     return 200 * right / total
 
 
+def only(type_: str, example: Example) -> Example:
+    mentions = tuple(mention for mention in example.analysis.mentions if mention.type == type_)
+    return replace(example, analysis=replace(example.analysis, mentions=mentions))
+
+
 class Task:
     """Finding one type of name, with one dictionary."""
 
     def __init__(self, examples: Sequence[Example], type_: str, names: Iterable[str], folder: Path) -> None:
-        self.examples = [
-            replace(
-                e,
-                analysis=replace(
-                    e.analysis, mentions=tuple(m for m in e.analysis.mentions if m.type == type_)
-                ),
-            )
-            for e in examples
-        ]
+        self.examples = [only(type_, example) for example in examples]
         file = Path(tempfile.mkdtemp(dir=folder), "names.txt")
         file.write_text("\n".join(name.title() for name in names), encoding="utf-8")
         lists = (f"{type_}={file}",)
         self._look_up = LookUp(word_lists=lists)
-        self._learners = {name: learner(word_lists=lists) for name, learner in LEARNERS.items()}
-        self.seconds: Counter[tuple[str, str]] = Counter()
+        self._learners: dict[str, Any] = {
+            name: learner(word_lists=lists) for name, learner in LEARNERS.items()
+        }
+        self.seconds: defaultdict[tuple[str, str], float] = defaultdict(float)
         self._scored = cache(self._f1)
 
     def look_up(self) -> float:
@@ -108,7 +107,7 @@ def read_addresses(paths: Iterable[Path]) -> list[Example]:
 
 def table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     print(f"\n{title}\n")
-    for row in (header, ["---"] * len(header), *rows):
+    for row in chain([header, ["---"] * len(header)], rows):
         print(f"| {' | '.join(row)} |", flush=True)
 
 
@@ -187,13 +186,14 @@ def report(data: Path, kb: Knowledge, folder: Path) -> None:
             for share in (0.05, 0.1, 0.2, 0.4)
         ),
     )
-    seconds = sum((task.seconds for task in tasks.values()), Counter())
+    seconds = {key: sum(t.seconds[key] for t in tasks.values()) for key in product(LEARNERS, FEATURES)}
     slower = figures(seconds["smm", d] / seconds["hmm-vp4", d] for d in FEATURES)
     print(f"\nTraining time of smm over that of hmm-vp4, with no / binary / distance features: {slower}")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def run_with_yago(report: Callable[[Path, Knowledge, Path], None], description: str) -> None:
+    """Call `report` with the command line's data folder, YAGO's names and a scratch folder."""
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("data", type=Path)
     parser.add_argument("--store", type=Path, help="a store with YAGO loaded, to save loading it")
     arguments = parser.parse_args()
@@ -206,4 +206,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    run_with_yago(report, __doc__)

@@ -3,7 +3,7 @@
 import json
 import math
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -40,15 +40,18 @@ class _WithDictionaries(Recogniser):
 
     def __post_init__(self) -> None:
         for setting, value in vars(self).items():
-            if setting in _CHOICES and value not in _CHOICES[setting]:
-                raise KbpopError(
-                    f"{self.name}.{setting} is one of {', '.join(_CHOICES[setting])}, not '{value}'."
-                )
-            if setting in _RANGES and not (low := _RANGES[setting][0]) <= value <= (
-                high := _RANGES[setting][1]
-            ):
-                raise KbpopError(f"{self.name}.{setting} goes from {low} to {high}, so it cannot be {value}.")
+            if setting in _CHOICES:
+                self._check_among(setting, [value], _CHOICES[setting])
+            elif setting in _RANGES:
+                low, high = _RANGES[setting]
+                if not low <= value <= high:
+                    raise KbpopError(f"{self.name}.{setting} goes from {low} to {high}, not {value}.")
         self._last_used: Dictionaries | None = None
+
+    def _check_among(self, setting: str, values: Iterable[str], choices: Collection[str]) -> None:
+        for value in values:
+            if value not in choices:
+                raise KbpopError(f"{self.name}.{setting} takes {', '.join(choices)}, not '{value}'.")
 
     @cached_property
     def _lists(self) -> dict[str, "WordList"]:
@@ -77,6 +80,7 @@ class LookUp(_WithDictionaries):
     def recognise(self, batch: Sequence[Analysis], kb: Knowledge) -> list[list[Mention]]:
         from .text import Text
 
+        self._check_among("classes", self.classes, kb.ontology.classes)
         text = Text(batch, lower_case=True)
         found, taken = [], 0
         for m in sorted(self._dictionaries(kb).matches(text), key=lambda m: (m.first, -m.stop)):
@@ -103,6 +107,7 @@ class _Learner(_WithDictionaries, Trainable):
         from .features import templates
         from .segmenter import Design, Segmenter
 
+        self._check_among("classes", self.classes, kb.ontology.classes)
         types, lower_case = name_types(examples), in_lower_case(examples)
         chosen = templates(self.features, self.dictionary, self._kind == "smm")
         self._model = Segmenter(Design(self._kind, types, *self._memory(), lower_case, chosen))
@@ -143,6 +148,7 @@ class _Perceptron(_Learner):
     epochs: int = 8
     order: int = 1
     dropout: float = 0.2
+    """The share of features that each visit to a sentence does without."""
 
     def _memory(self) -> tuple[int, int]:
         return self.order, 1

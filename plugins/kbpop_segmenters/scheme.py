@@ -11,12 +11,15 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from kbpop.plugin import KbpopError
+
 Kind = Literal["smm", "hmm-vp1", "hmm-vp4"]
 Ints = NDArray[np.integer]
 
 UNIQUE, BEGIN, CONTINUE, END = PLACES = range(4)
 OTHER, UNKNOWN = 0, 1
 """What may be known of a token, besides `4 * type + place`. One past the last type means any type."""
+_MOST_STATES = 2000
 
 
 class Scheme(NamedTuple):
@@ -117,4 +120,6 @@ def _states(labels: list[_Label], order: int) -> tuple[Ints, Ints]:
                     histories.append(after)
                 row[number] = numbers[after]
         follows.append(row)
+        if len(histories) > _MOST_STATES:
+            raise KbpopError(f"order {order} is too high for so many types of name. Set a lower one.")
     return np.array(follows, np.int32), np.array([history[-1] for history in histories], np.int32)

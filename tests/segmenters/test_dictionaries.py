@@ -21,6 +21,7 @@ def kb(knowledge):
         "She ran [ORG:Halden Instruments Inc.] and [ORG:Macy’s] from [LOC:LYON], and sold on [ORG:eBay].",
         "Will they come in the spring?",
         "They wrote to Mara. Voss did not answer.",
+        "They told Mara that old Voss had left.",
     ],
 )
 def test_look_up_takes_the_longest_names_as_they_are_capitalised(kb, mark_up, text):
@@ -33,6 +34,14 @@ def test_look_up_by_class_and_in_any_case(kb, mark_up):
         (LookUp(any_case=True), "They came in the [ORG:spring]."),
     ]:
         assert mark_up(recogniser, text, kb) == text
+
+
+def test_an_unknown_class_is_named(kb, mark_up, examples):
+    message = "classes takes .*PER.*, not 'Person'"
+    with pytest.raises(KbpopError, match=message):
+        mark_up(LookUp(classes=("Person",)), "Text.", kb)
+    with pytest.raises(KbpopError, match=message):
+        Smm(classes=("Person",)).fit(examples(["[PER:Voss] left."]), kb)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -90,6 +99,13 @@ def test_one_model_gains_from_a_kb_and_works_without(learner, names, names_kb, e
     assert share_right(recogniser, unseen, empty_knowledge()) < 0.75
     found = recogniser.recognise([example.analysis for example in unseen], empty_knowledge())
     assert sum(bool(own) for own in found) == len(unseen)
+
+
+@pytest.mark.parametrize("learner", [Smm, HmmVp4])
+def test_the_papers_binary_features_use_the_kb(learner, names, names_kb, examples):
+    recogniser = learner(features="paper")
+    recogniser.fit(examples(sentences(names, slice(60))), names_kb)
+    assert share_right(recogniser, examples(sentences(names, slice(60, None))), names_kb) >= 0.9
 
 
 @pytest.mark.parametrize("learner", [Smm, HmmVp4])

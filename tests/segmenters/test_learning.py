@@ -124,6 +124,11 @@ def test_a_second_order_sees_past_the_last_label(examples, mark_up):
         assert (recogniser.recognise([one_sentence], EMPTY) == [gold]) == (order == 2)
 
 
+def test_too_many_states_are_refused(examples):
+    with pytest.raises(KbpopError, match="order 3 is too high"):
+        Smm(order=3).fit(examples([f"They met [T{n}:Voss]." for n in range(20)]), EMPTY)
+
+
 def test_nothing_to_learn_is_an_error(examples):
     with pytest.raises(KbpopError, match="no names to learn from"):
         Smm().fit(examples(["It rained in [TIME:1921]."]), EMPTY)

@@ -1,6 +1,4 @@
-import math
 import random
-from collections import Counter
 
 import numpy as np
 from hypothesis import given
@@ -8,37 +6,9 @@ from hypothesis import strategies as st
 from rapidfuzz.distance import JaroWinkler
 from rapidfuzz.process import cdist
 
+from benchmarks.dictionary_size import full_scan, recall
 from kbpop_segmenters.similarity import SimilarityIndex
 from kbpop_segmenters.spellings import CLOSE, SpellingIndex
-
-
-def close(one, other):
-    similarity = np.float32(JaroWinkler.similarity(one, other))
-    return similarity if similarity >= CLOSE else 0
-
-
-def full_scan(dictionaries, queries):
-    entries = [set(entry.split()) for dictionary in dictionaries for entry in dictionary]
-    uses = Counter(word for entry in entries for word in entry)
-
-    def vector(phrase):
-        weights = {word: math.log((len(entries) + 1) / (uses[word] + 0.5)) for word in phrase.split()}
-        return {word: weight / math.hypot(*weights.values()) for word, weight in weights.items()}
-
-    def measures(query, entry):
-        q, e = vector(query), vector(entry)
-        closest = {word: max(e, key=lambda other: (close(word, other), e[other])) for word in q}
-        return (
-            len(q.keys() & e.keys()) / len(q.keys() | e.keys()),
-            sum(q[word] * e[word] for word in q.keys() & e.keys()),
-            min(1, sum(q[word] * e[other] * close(word, other) for word, other in closest.items())),
-            close(query, entry),
-        )
-
-    return np.array(
-        [[np.max([(0,) * 4, *(measures(q, e) for e in own)], 0) for own in dictionaries] for q in queries]
-    )
-
 
 WORDS = "marta martha marthe voss vosse halden haldens holden of the river lyon lyons 9 zoë 東京".split()
 phrases = st.lists(st.sampled_from(WORDS), min_size=1, max_size=3).map(" ".join)
@@ -73,9 +43,7 @@ def test_recall_among_far_more_names_than_are_searched():
         return " ".join((name[:at] + rng.choice(["", "e", "st", " of "]) + name[at + 1 :]).split())
 
     queries = [misspelt(name) for name in rng.sample(names, 150)]
-    found = SimilarityIndex([names]).nearest(queries)
-    expected = np.concatenate([full_scan([names], [query]) for query in queries])
-    assert np.isclose(found, expected, atol=1e-5)[expected >= 0.5].mean() >= 0.99
+    assert recall(names, queries) >= 0.99
 
 
 def test_no_names_and_no_queries():
