@@ -71,7 +71,7 @@ def ingest(
             progress=progress,
         )
     _summarise(report, store)
-    raise typer.Exit(bool(report.failed))
+    raise typer.Exit(1 if report.failed else 0)
 
 
 @commands.command()

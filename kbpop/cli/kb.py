@@ -64,7 +64,7 @@ def load(
         )
     _summarise(report)
     say(f"Next: {next_command('ingest FOLDER', store)}")
-    raise typer.Exit(report.failed)
+    raise typer.Exit(1 if report.failed else 0)
 
 
 def _summarise(report: "LoadReport") -> None:

@@ -157,10 +157,14 @@ def serve() -> None:
     gc.set_threshold(50_000, 20, 100)
     gc.enable()
     while True:
-        try:
-            for result in worker.run(tasks.get()):
-                _send(replies, ("result", result))
-            _send(replies, ("done", None))
-        except Exception as error:
-            known = isinstance(error, KbpopError)
-            _send(replies, ("error", error if known else KbpopError(f"{type(error).__name__}: {error}")))
+        _reply(worker.run(tasks.get()), replies)
+
+
+def _reply(results: Iterable[object], replies: IO[bytes]) -> None:
+    try:
+        for result in results:
+            _send(replies, ("result", result))
+        _send(replies, ("done", None))
+    except Exception as error:
+        known = isinstance(error, KbpopError)
+        _send(replies, ("error", error if known else KbpopError(f"{type(error).__name__}: {error}")))

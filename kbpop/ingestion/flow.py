@@ -114,7 +114,8 @@ class Flow:
             timeout = _GLANCE_SECONDS if len(self._flying) > at_most else 0
             for future in wait(self._flying, timeout, FIRST_COMPLETED).done:
                 self._store(self._flying.pop(future), future.result())
-            self._checkpoint()
+            if self._flying or at_most:  # the last commit waits until the workers have freed their memory
+                self._checkpoint()
             if len(self._flying) <= at_most:
                 return
 

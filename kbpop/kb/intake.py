@@ -1,5 +1,6 @@
 """Reading a KB's files and accounting for every statement in them."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -14,7 +15,7 @@ from .essential import essential
 from .rdf import RdfReader
 from .sources import READ_ERRORS, TABLE, YAGO_TSV, YAGO_TURTLE, Source
 from .table import read_table
-from .terms import RDF, node
+from .terms import RDF, XSD, node
 from .triples import Triples
 from .yago import read_yago
 
@@ -22,6 +23,9 @@ _HOPELESS = 1000
 """A file is given up when so many statements are rejected before any is read."""
 _FORMATS = "RDF (.ttl, .nt, .ntx, .nq, .trig, .n3, .rdf, .owl, .jsonld), YAGO's .tsv or a .csv of triples"
 _REIFIES = node(RDF + "reifies")
+_ODD_DATE = re.compile(
+    rf' ("(?![-+]?[\d#]+(?:-[\d#]{{1,2}}){{0,2}}(?:["TZ+]|-\d\d:))[^"]*")\^\^<{XSD}date>'.encode()
+)
 
 
 @dataclass
@@ -48,10 +52,12 @@ class Intake:
     ) -> None:
         self.triples = triples
         self.accounts: list[Account] = []
+        self._odd_dates: list[bytes] = []
         self._progress, self._only_essential, self._sink = progress, only_essential, sink
 
     def add(self, batch: Batch) -> None:
         ntriples = batch.ntriples()
+        self._odd_dates += _ODD_DATE.findall(ntriples)
         if self._sink:
             self._sink(ntriples)
         self.triples.add(batch, ntriples)
@@ -73,6 +79,12 @@ class Intake:
                 self.add(kept)
                 account.loaded += _statements(kept)
                 account.filtered += _statements(item) - _statements(kept)
+        if odd := self._odd_dates:
+            self._progress.note(
+                f"{source}: dates that are not year-month-day are loaded, but not used as dates. "
+                f"It has {len(odd):,}, such as {odd[0].decode()[:80]}."
+            )
+            odd.clear()
 
     def take_file(self, source: Source, cells: Cells | None = None) -> None:
         """A table needs `cells`. Among a folder's files, one of no known format is only named."""

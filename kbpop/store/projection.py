@@ -84,10 +84,10 @@ class Projection:
     def write(self) -> None:
         """Each subject is written once, so no removal here can undo an addition."""
         rdf, partly = self._draft.rdf, defaultdict[int, list[sqlite3.Row]](list)
-        for claim in self.claims:
-            for (document,) in self._db.execute("SELECT document FROM claims WHERE id = ?", (claim,)):
+        for number in self.claims:
+            for (document,) in self._db.execute("SELECT document FROM claims WHERE id = ?", (number,)):
                 if document not in self.documents:
-                    partly[document] += self._db.execute(f"{CLAIMS} WHERE claims.id = ?", (claim,))
+                    partly[document] += self._db.execute(f"{CLAIMS} WHERE claims.id = ?", (number,))
         for document, claims in partly.items():
             source = source_of(self._db, document)
             graph = ox.NamedNode(graphs.document_iri(source.key))

@@ -54,6 +54,13 @@ def test_yagos_turtle_is_known_whatever_its_line_ends(bench, line_end):
     assert bench.triples() == {'yago:Ada yago:diedOnDate "1990"^^xsd:gYear'}
 
 
+def test_ill_typed_dates_are_loaded_with_a_note(bench):
+    dates = ("19/04/1921", "19 Apr 1921", "1921-04-19", "-0043-03-15Z", "1921-04-19-05:00", "1921-##-##")
+    report = bench.turtle("".join(f'ex:a ex:p "{date}"^^xsd:date .' for date in dates))
+    assert counts(report) == [(6, 0, 0)]
+    assert ['It has 2, such as "19/04/1921"' in note for note in bench.notes] == [True]
+
+
 def test_the_command_names_bad_lines_loads_the_rest_and_fails(bench, kbpop):
     bench.write("kb.ttl", bench.header + "ex:a ex:p ex:b .\nex:a ex:p .\nex:c ex:p ex:d .")
     done = kbpop("load", "kb.ttl", "--store", "store", status=1)

@@ -25,7 +25,7 @@ def filled(world):
     world.load("yago:Ivo_Brandt yago:wasBornIn <http://yago-knowledge.org/resource/Oslo,_N.Y.> .")
     (world.docs / "pages.paged").write_text("A first page.\n\fIvo Brandt lives in Oslo. He died in 44 BC.")
     (world.docs / "rows.jsonl").write_text(
-        json.dumps({"id": "r1", "title": "T", "text": "Ada Lind lives in Turin (20)."})
+        json.dumps({"id": "r1", "title": "T", "text": "Ada Lind lives in Turin (30)."})
     )
     world.write(**{NAME: AWKWARD}).ingest()
     judge(world.store, [world.claim("44 BC").id], "accept", reviewer="Kim", note="checked")

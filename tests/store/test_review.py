@@ -27,18 +27,18 @@ def test_rejecting_and_undoing(world):
 
 def test_a_confirmed_claim_is_asserted_whatever_stands_against_it(world):
     world.load('yago:Mara_Voss rdfs:label "Mara Voss"@en ; yago:wasBornIn yago:Oslo .')
-    world.write(a="Mara Voss was born in Lyon (20).", b="Mara Voss was born in Paris.").ingest()
+    world.write(a="Mara Voss was born in Lyon (30).", b="Mara Voss was born in Paris.").ingest()
     judge(world.store, [world.claim("Lyon").id], "accept")
     assert world.statuses() == {"a Lyon": "new", "b Paris": "conflict"}
     assert (world.claim("Lyon").confirmed, world.claim("Lyon").combined_confidence) == (True, 1)
 
 
 def test_verdicts_outlast_edits_moves_and_a_new_kb(world):
-    world.write(a=f"{BORN} Mara Voss lives in Oslo (20).").ingest()
+    world.write(a=f"{BORN} Mara Voss lives in Oslo (30).").ingest()
     judge(world.store, [world.claim("born").id], "reject")
     judge(world.store, [world.claim("lives").id], "accept")
     (world.docs / "a.txt").unlink()
-    world.write(b="A new start. Mara Voss was born\nin Lyon. Mara Voss lives in Oslo (20).").ingest(
+    world.write(b="A new start. Mara Voss was born\nin Lyon. Mara Voss lives in Oslo (30).").ingest(
         prune=True
     )
     assert world.statuses() == {"b Lyon": "rejected", "b Oslo": "new"}
@@ -127,7 +127,7 @@ def test_the_queue_has_conflicts_first_then_the_most_doubtful(world):
         c="Mara Voss lives in Oslo (55).",
         d="Mara Voss lives in Turin (48).",
         e="Mara Voss lives in Lyon (99).",
-        f="Mara Voss lives in Paris (20).",
+        f="Mara Voss lives in Paris (30).",
     ).ingest(min_confidence=0.5)
     judge(world.store, [world.claim("c.txt").id], "accept")
     with world.store.read() as snapshot:

@@ -24,7 +24,7 @@ PHRASES = {
     "lies in": ("isLocatedIn", None),
     "married": ("isMarriedTo", None),
 }
-NAME = re.compile(r"(?!(?:She|He|The|April|May)\b)[A-ZÉ][\w+]+(?: [A-Z]\w+)*")
+NAME = re.compile(r"(?!(?:She|He|The|April|May)\b)[A-ZÉ][\w+\u0301]+(?: [A-Z]\w+)*")
 
 
 def sabotage(text):
