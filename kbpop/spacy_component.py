@@ -73,7 +73,8 @@ def _claims(doc: Doc) -> "Claims[TextClaim]":
     from kbpop.store.claims import Argument, Evidence
 
     kinds = {"subject": Argument, "object": Argument, "evidence": Evidence}
-    return Claims(
+    claims = (
         TextClaim(**claim | {field: kind(**claim[field]) for field, kind in kinds.items()})
         for claim in doc.user_data.get(_KEY, ())
     )
+    return Claims(TextClaim, claims)

@@ -194,7 +194,7 @@ class KnowledgeBase:
     def claims(self, status: Names = ASSERTED) -> Claims[StoredClaim]:
         """Every claim with one of these statuses, or "all", in order of document and place."""
         with self.store.read() as snapshot:
-            return Claims(export.claims(snapshot, as_statuses(status)))
+            return Claims(StoredClaim, export.claims(snapshot, as_statuses(status)))
 
     def search(
         self,
@@ -211,7 +211,7 @@ class KnowledgeBase:
         iri = entity and entity_iri(self.store, entity)
         wanted = Filter(as_statuses(status), relation, document, iri, text, min_confidence)
         with self.store.read() as snapshot:
-            return Claims(search(snapshot, checked(snapshot, wanted), limit=limit).claims)
+            return Claims(StoredClaim, search(snapshot, checked(snapshot, wanted), limit=limit).claims)
 
     def explain(self, subject: str, relation: str = "", object: str = "") -> list[Explanation]:
         """The evidence for the fact of a claim's id, or for an entity's facts, and what stands against it."""
@@ -264,7 +264,7 @@ class KnowledgeBase:
         """The claims that most want a verdict: conflicts, then the most doubtful."""
         with self.store.read() as snapshot:
             wanted = checked(snapshot, Filter(relation=relation, document=document))
-            return Claims(review.review_queue(snapshot, wanted, limit=limit))
+            return Claims(StoredClaim, review.review_queue(snapshot, wanted, limit=limit))
 
     def verdicts(self) -> list[Verdict]:
         """Those in force, the latest first."""

@@ -3,7 +3,8 @@
 from collections import namedtuple
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, fields, is_dataclass
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import pyoxigraph as ox
@@ -32,15 +33,19 @@ class TextClaim:
     extractor: str
 
 
-AnyClaim = TypeVar("AnyClaim", TextClaim, StoredClaim)
+AnyClaim = TypeVar("AnyClaim", bound=TextClaim | StoredClaim)
 
 
 class Claims(list[AnyClaim]):
+    def __init__(self, kind: type[AnyClaim], claims: Iterable[AnyClaim]) -> None:
+        super().__init__(claims)
+        self._kind = kind
+
     def to_pandas(self) -> "pandas.DataFrame":
         """A row for each claim, with columns such as `subject_label`, `predicate` and `evidence_text`."""
-        nothing = Argument("", "", 0, 0)
-        claims = self or [TextClaim(nothing, "", nothing, Evidence("", 0, 0), 0, "")]  # for its columns
-        return _pandas().json_normalize([asdict(claim) for claim in claims], sep="_").head(len(self))
+        paths = list(_field_paths(self._kind))
+        columns = [path.replace(".", "_") for path in paths]
+        return _pandas().DataFrame(map(attrgetter(*paths), self), columns=columns)
 
     def to_rdflib(self) -> "rdflib.Graph":
         """The triples that the claims state, with their entities' labels."""
@@ -73,6 +78,14 @@ class Rows(list[Any]):
             return _graph([ox.Triple(*row) for row in self.terms])  # type: ignore[arg-type]
         except TypeError as error:
             raise KbpopError(f"the columns {', '.join(self.columns)} do not make triples.") from error
+
+
+def _field_paths(kind: type, prefix: str = "") -> Iterator[str]:
+    for field in fields(kind):
+        if isinstance(field.type, type) and is_dataclass(field.type):
+            yield from _field_paths(field.type, f"{field.name}.")
+        else:
+            yield prefix + field.name
 
 
 def _value(term: Term | None) -> object:

@@ -72,7 +72,7 @@ class TextExtractor:
                 return Argument(value, *place, value=value, datatype=datatype)
             return Argument(thing.label, *place, iri=self._base + thing.term if thing.minted else thing.term)
 
-        return Claims(
+        claims = (
             TextClaim(
                 argument(reading.subject),
                 reading.predicate,
@@ -82,8 +82,8 @@ class TextExtractor:
                 reading.extractors,
             )
             for reading in found.readings
-            if reading.confidence >= self.min_confidence
         )
+        return Claims(TextClaim, (claim for claim in claims if claim.confidence >= self.min_confidence))
 
     def _document(self, text: str) -> Document:
         """As a text file would be read. The byte-order mark tells the reader the encoding."""

@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import re
 from bisect import bisect_right
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -17,7 +18,7 @@ from kbpop.api.passages import cut, in_context, parts, quotation
 from kbpop.api.verdicts import standing, summary
 from kbpop.plugin import KbpopError, Span
 from kbpop.store import Snapshot, Store, browse, review, status
-from kbpop.store.catalogue import ASSERTED, STATUSES
+from kbpop.store.catalogue import ASSERTED, STATUSES, Status
 from kbpop.store.claims import MOST_COUNTED, Filter, StoredClaim, get_claim, search
 from kbpop.store.journal import Verdict
 from kbpop.store.vocabulary import PREFIXES
@@ -42,6 +43,10 @@ class Given:
             pass
         raise KbpopError(f"`{name}` must be a number from 0 to {most:,.0f}.")
 
+    def words(self, name: str) -> str:
+        """What is being typed into a search box, so that its last word may be unfinished."""
+        return re.sub(r"(?<=[^\W_]{3})\Z", "*", self[name])
+
     def offset(self, most: float = MOST_COUNTED) -> int:
         return int(self.number("offset", most=most))
 
@@ -51,7 +56,7 @@ class Given:
             statuses if self["status"] else ASSERTED,
             relation=self["relation"],
             document=self["document"].strip(),
-            text=self["text"],
+            text=self.words("text"),
             min_confidence=self.number("min", 0, 1),
             max_confidence=self.number("max", 1, 1),
         )
@@ -84,7 +89,15 @@ def verdicts(snapshot: Snapshot, given: Given) -> object:
 
 
 def documents(snapshot: Snapshot, given: Given) -> object:
-    return browse.list_documents(snapshot, given["text"].strip(), given.offset(1e9), PAGE + 1)
+    """One more than a page, which tells whether there is another."""
+
+    def count(entry: browse.DocumentEntry, *statuses: Status) -> int:
+        return search(snapshot, Filter(statuses, document=entry.id), limit=0).total
+
+    return [
+        {**entry._asdict(), "asserted": count(entry, *ASSERTED), "conflicts": count(entry, "conflict")}
+        for entry in browse.list_documents(snapshot, given["text"].strip(), given.offset(1e9), PAGE + 1)
+    ]
 
 
 def document(snapshot: Snapshot, given: Given) -> object:
@@ -144,10 +157,7 @@ def page_routes(store: Store, reviewer: str, read_only: bool) -> list[Route]:
         found = status.overview(snapshot)
         ontology = snapshot.knowledge.ontology
         return {
-            **{
-                name: getattr(found, name)
-                for name in ("documents", "claims", "facts", "relations", "threshold")
-            },
+            **{name: getattr(found, name) for name in ("documents", "claims", "facts", "relations")},
             "store": store.path.name,
             "labels": {iri: relation.label for iri, relation in ontology.relations.items()},
             "prefixes": PREFIXES,

@@ -23,6 +23,8 @@ Parameters = ImmutableMultiDict[str, str]
 _AT_ONCE = 4
 """Each query has a process of its own. Further ones wait their turn."""
 _OFFERED = (JSON, TURTLE, XML, CSV, TSV)
+_RDFLIB_DEFAULT = "urn:x-rdflib:default"
+"""What rdflib sends when it means the default graph."""
 _QUALITY = re.compile(r";\s*q\s*=\s*([01](?:\.\d*)?)")
 _DESCRIPTION = """@prefix sd: <http://www.w3.org/ns/sparql-service-description#> .
 @prefix format: <http://www.w3.org/ns/formats/> .
@@ -65,7 +67,9 @@ class Endpoint:
                 parameters["query"],
                 accept,
                 seconds=self._seconds,
-                default_graphs=parameters.getlist("default-graph-uri"),
+                default_graphs=[
+                    iri for iri in parameters.getlist("default-graph-uri") if iri != _RDFLIB_DEFAULT
+                ],
                 named_graphs=parameters.getlist("named-graph-uri"),
             ) as answer,
         ):

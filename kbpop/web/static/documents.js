@@ -1,7 +1,7 @@
 // The list of documents, and one document with its entities and facts marked.
 
 import { get, shorten, store } from "./api.js";
-import { debounced, filler, h, remember, route } from "./dom.js";
+import { counted, debounced, filler, h, remember, route } from "./dom.js";
 import { documentName, empty, evidenceLink, noDocuments, pager, searchBox, standing, triple, typeClass, typeName } from "./parts.js";
 
 export async function documentsView(wanted) {
@@ -21,11 +21,16 @@ async function listed({ text, offset = 0 }) {
   const entries = await get("documents", { text, offset });
   if (!entries.length) return store.documents ? empty("No documents match", "Try part of a file’s name.") : noDocuments();
   const shown = entries.slice(0, store.page);
-  const row = ({ id, name, record, title }) =>
-    h("li", h("a.line.entry", { href: route("document", { id }) }, h("b", title || documentName(name, record)), title && h("span.muted", documentName(name, record))));
   const at = (first) => route("documents", { text, offset: Math.max(first, 0) });
   const end = start + shown.length;
-  return [h("ul.panel", shown.map(row)), pager(start > 0 && at(start - store.page), `${start + 1}–${end}`, entries.length > shown.length && at(end))];
+  return [h("ul.panel", shown.map(documentRow)), pager(start > 0 && at(start - store.page), `${start + 1}–${end}`, entries.length > shown.length && at(end))];
+}
+
+function documentRow({ id, name, record, title, asserted, conflicts }) {
+  const file = documentName(name, record);
+  const names = h("span", h("b", title || file), " ", title && h("span.meta", file));
+  const counts = h("span.standing", conflicts > 0 && h("span.badge.conflict", counted(conflicts, "conflict")), h("span.meta", counted(asserted, "claim")));
+  return h("li", h("a.line.entry", { href: route("document", { id }) }, names, counts));
 }
 
 export async function documentView({ id, part: wanted, claim: chosen }) {

@@ -3,7 +3,7 @@
 function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") element.addEventListener(name.slice(2), value);
-    else if (value || value === 0) element.setAttribute(name, value === true ? "" : value);
+    else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
   }
   return show(element, children);
 }
@@ -12,7 +12,7 @@ function builder(create) {
   return (selector, ...children) => {
     const [tag, ...classes] = selector.split(".");
     const attributes = children[0]?.constructor === Object ? children.shift() : {};
-    const names = [...classes, attributes.class].filter(Boolean).join(" ");
+    const names = [...classes, attributes.class].filter(Boolean).join(" ") || null;
     return fill(create(tag), { ...attributes, class: names }, children);
   };
 }

@@ -25,7 +25,7 @@ export async function entityView({ iri }) {
   return [
     h("div.line.heading", h("div", h("h1", node.label), tags), !store.read_only && keyed("button", "m", "Merge with…", merge)),
     drawn.length > 0 && neighbourhood(node, drawn),
-    h("div.halves", section("From the documents", extracted.map(edgeRow)), section("In the KB", loaded.map(edgeRow))),
+    h("div.halves", section("From the documents", extracted.map(edgeRow)), section("In the KB", loaded.filter(({ object }) => object.iri || object.label !== node.label).map(edgeRow))),
     more && h("p.muted", "It has more facts than this page lists. ", h("a.more", { href: everything(node.iri) }, "Query them all")),
   ];
 }

@@ -38,10 +38,18 @@ function statusChips(chosen) {
 function narrowers(wanted) {
   const bound = (name, label, placeholder) =>
     h("input", { type: "number", name, value: wanted[name], min: 0, max: 1, step: "any", placeholder, "aria-label": label });
+  const files = h("datalist", { id: "files" });
+  const suggest = filler(files, async () => {
+    const names = new Set((await get("documents", { text: file.value })).map(({ name }) => name));
+    return [...names].map((value) => h("option", { value }));
+  });
+  const attributes = { name: "document", value: wanted.document, list: "files", placeholder: "File name", "aria-label": "Document" };
+  const file = h("input", { ...attributes, autocomplete: "off", onfocus: suggest, oninput: debounced(suggest) });
   return h(
     "div.narrowers",
     relationSelect(wanted.relation),
-    h("input", { name: "document", value: wanted.document, placeholder: "File name", "aria-label": "Document" }),
+    file,
+    files,
     h("span.range", "Confidence", bound("min", "Least confidence", "0"), "–", bound("max", "Most confidence", "1")),
   );
 }
@@ -55,7 +63,7 @@ async function found(filter) {
   const pill = (node) => h("a.pill", { class: typeClass(node.type), href: route("entity", { iri: node.iri }) }, node.label);
   const entities = nodes.length > 0 && h("div.chips", nodes.map(pill));
   if (!page.claims.length) {
-    const nothing = empty("No claims match", "Try whole words, fewer filters, or the weak claims too.");
+    const nothing = empty("No claims match", "Try other words, fewer filters, or the weak claims too.");
     return [entities, store.documents ? nothing : noDocuments()];
   }
   const end = offset + page.claims.length;

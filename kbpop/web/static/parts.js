@@ -18,7 +18,7 @@ export function typeName(type) {
 
 /** The class that gives a type its colour. */
 export function typeClass(type) {
-  const position = Object.keys(TYPES).indexOf(type);
+  const position = Object.keys(TYPES).indexOf(type || "NUM");
   return `type-${position < 0 ? [...type].reduce((sum, c) => sum + c.codePointAt(0), 0) % 4 : position}`;
 }
 

@@ -2,7 +2,7 @@
 
 import { get, post, refreshStore, store } from "./api.js";
 import { claimCard } from "./claim.js";
-import { filler, h, remember } from "./dom.js";
+import { filler, h, remember, route } from "./dom.js";
 import { empty, keyed, noDocuments, relationSelect, section, standing, triple } from "./parts.js";
 import { exclusively, toast } from "./verdicts.js";
 
@@ -54,7 +54,8 @@ export async function reviewView(filter) {
     fill();
   };
   await fill();
-  const heading = h("div", h("h1", "Review"), h("p.muted", "Does the passage state this? Conflicts come first, then the most doubtful."));
+  const scope = filter.document && [" From one document only. ", h("a.more", { href: route("review") }, "Review all")];
+  const heading = h("div", h("h1", "Review"), h("p.muted", "Does the passage state this? Conflicts come first, then the most doubtful.", scope));
   return [h("div.line.heading", { onchange }, heading, relationSelect(filter.relation)), body];
 }
 

@@ -8,7 +8,7 @@ import { toast } from "./verdicts.js";
 const MOST_ROWS = 1000;
 const MOST_BYTES = 30e6;
 
-export async function sparqlView({ query = Object.values(EXAMPLES)[0] }) {
+export async function sparqlView({ query }) {
   const results = h("div.results");
   const fill = filler(results, answer);
   const run = () => {
@@ -16,7 +16,7 @@ export async function sparqlView({ query = Object.values(EXAMPLES)[0] }) {
     fill(editor.value);
   };
   const onkeydown = (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && run();
-  const editor = h("textarea", { "aria-label": "Query", rows: 9, spellcheck: "false", autocapitalize: "off", onkeydown }, query);
+  const editor = h("textarea", { "aria-label": "Query", rows: 9, spellcheck: "false", autocapitalize: "off", onkeydown }, query ?? Object.values(EXAMPLES)[0]);
   const example = ([name, text]) => {
     const onclick = () => {
       editor.value = text;
@@ -24,6 +24,7 @@ export async function sparqlView({ query = Object.values(EXAMPLES)[0] }) {
     };
     return h("button.chip", { onclick }, name);
   };
+  if (!query) fill(editor.value); // one that came in a link waits for Run, since any site can make a link
   const prefixes = Object.keys(store.prefixes).map((prefix) => `${prefix}:`);
   return [
     h("div.heading", h("h1", "SPARQL"), h("p.muted", "The KB, the new facts and their provenance. Programs use ", h("code", new URL("sparql", location).href))),
@@ -61,8 +62,8 @@ async function answer(query) {
 
 function cell(term) {
   if (term?.type === "triple") return ["subject", "predicate", "object"].map((part) => [cell(term.value[part]), " "]);
-  if (term?.type !== "uri") return term?.value && h("span", { title: term.datatype && shorten(term.datatype) }, term.value);
-  const text = shorten(term.value);
+  if (term?.type !== "uri") return term && h("span", { class: term.value.length > 40 && "prose", title: term.datatype && shorten(term.datatype) }, term.value);
+  const text = shorten(term.value).split(/(?<=\/)(?!\/)/).map((part) => [part, h("wbr")]);
   if (term.value.startsWith("urn:kbpop:claim:")) return h("a.iri", { href: route("claim", { id: term.value }) }, text);
   const vocabulary = term.value in store.labels || /^(http:\/\/www\.w3\.org\/|urn:kbpop:(?!entity:))/.test(term.value);
   return vocabulary ? h("span.iri", text) : h("a.iri", { href: route("entity", { iri: term.value }) }, text);

@@ -28,17 +28,15 @@ export async function exclusively(action) {
   }
 }
 
-/** Give a verdict outside the queue: offer to undo it, and show the view again once it is in force. */
+/** Give a verdict outside the queue: offer to undo it, and show the view again. */
 export function give(action, values, then = () => dispatchEvent(new Event("storechange"))) {
   return exclusively(async () => {
-    const verdict = await post(action, values);
-    const undo = h("button", { "data-key": "u", onclick: () => give("undo", { verdict: verdict.id }) }, "Undo");
     const here = location.hash;
-    for (let tries = 0; tries < 10 && (await get("verdicts")).pending; tries++) {
-      toast("Recorded. It takes effect when the command that is writing to the store next commits.");
-      await new Promise((resolve) => setTimeout(resolve, 500));
-    }
-    toast(action === "undo" ? `Undone: ${verdict.summary}` : [h("span", verdict.summary), undo]);
+    const { id, summary } = await post(action, values);
+    const { pending } = await get("verdicts");
+    const later = pending > 0 && ". It takes effect when the command that is writing to the store next commits.";
+    const undo = h("button", { "data-key": "u", onclick: () => give("undo", { verdict: id }) }, "Undo");
+    toast(h("span", action === "undo" && "Undone: ", summary, later), action !== "undo" && undo);
     if (location.hash === here) then();
   });
 }
