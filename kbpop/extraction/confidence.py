@@ -65,7 +65,9 @@ def features(
         relation = ontology.relations[fact.relation]
         claims = [votes[fact][name] for name in members if name in votes[fact]]
         sentence_at = analysis.tokens.sentence_at
-        found = {"bias": 1.0, f"relation {relation.iri}": 1.0, **dict(zip(members, own, strict=True))}
+        found = {"bias": 1.0, f"relation {relation.iri}": 1.0}
+        for name, logit in zip(members, own, strict=True):
+            found |= {name: logit, f"{name} above even": max(0.0, logit), f"{name} silent": logit == _SILENCE}
         found["across sentences"] = all(
             sentence_at(c.subject.start) != sentence_at(c.object.start) for c in claims
         )
