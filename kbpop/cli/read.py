@@ -2,7 +2,6 @@
 
 import io
 import os
-import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -41,7 +40,7 @@ def query(
 ) -> None:
     """Run SPARQL over the KB, the new facts and their provenance."""
     from kbpop.store import Store
-    from kbpop.store.query import CSV, JSON, TSV, TURTLE, XML, run_query
+    from kbpop.store.query import CSV, JSON, TSV, TURTLE, XML, copy_answer, run_query
 
     kinds = {"table": JSON, "csv": CSV, "tsv": TSV, "json": JSON, "xml": XML, "turtle": TURTLE}
     accept = [kinds[format]] if format else [JSON, TURTLE]
@@ -56,7 +55,9 @@ def query(
         if format in (None, "table") and answer.media_type == JSON:
             _print_results(answer)
         else:
-            _copy_results(answer, format or "turtle")
+            with _output() as out:
+                copy_answer(answer, out)
+                out.write(b"\n" if format in ("json", "xml") else b"")
 
 
 @commands.command()
@@ -178,20 +179,6 @@ def _print_results(answer: "Answer") -> None:
     print_table(columns, [[cell(term) for term in row] for row in rows])
     sys.stdout.flush()
     say(counted(len(rows), "row"))
-
-
-def _copy_results(answer: "Answer", format: str) -> None:
-    from kbpop.store.spreadsheet import guard_tsv, read_csv, write_csv
-
-    with _output() as out:
-        lines = (line.decode() for line in answer.body)
-        if format == "csv":
-            write_csv(read_csv(lines), out)
-        elif format == "tsv":
-            out.writelines(guard_tsv(line).encode() for line in lines)
-        else:
-            shutil.copyfileobj(answer.body, out)
-            out.write(b"" if format == "turtle" else b"\n")
 
 
 @contextmanager

@@ -13,7 +13,8 @@ from kbpop.registry import Registry, Settings
 from .compression import OPENERS, open_file
 from .language import keep_english, left_out_of
 
-MAX_DOCUMENT_CHARACTERS = 25_000_000
+MAX_DOCUMENT_CHARACTERS = 10_000_000
+"""Three times War and Peace. Storing a document whole takes memory in proportion to its length."""
 
 _PACKING = re.compile(rf"(?:{'|'.join(map(re.escape, OPENERS))})$")
 _DUMP_PART = re.compile(r"\.xml-p\d+p\d+$")
@@ -90,7 +91,7 @@ def _documents(path: Path, registry: Registry, settings: Settings) -> Iterator[D
 
 
 def _checked(document: Document, reader: str, records: Counter[str]) -> Document | KbpopError:
-    if fault := _fault(document):
+    if fault := fault_of(document):
         raise PluginError(f"the reader '{reader}' returned {fault}.")
     if document.redirect:
         return document
@@ -115,7 +116,8 @@ def _unique(record: str, records: Counter[str]) -> str:
     return record if records[record] == 1 else _unique(f"{record} ({records[record]})".lstrip(), records)
 
 
-def _fault(document: object) -> str:
+def fault_of(document: object) -> str:
+    """What is wrong with something that a reader gave as a document, if anything is."""
     if not isinstance(document, Document):
         return f"a {type(document).__name__}, not a Document"
     if not all(isinstance(s, str) for s in (document.text, document.title, document.record)):

@@ -52,12 +52,9 @@ class Source(NamedTuple):
     title: str
     digest: str
     run: str
-    model: str
 
 
-SOURCE = (
-    "documents.key, files.name, documents.record, documents.title, documents.digest, runs.key, runs.model"
-)
+SOURCE = "documents.key, files.name, documents.record, documents.title, documents.digest, runs.key"
 SOURCES = "documents JOIN files ON files.id = documents.file JOIN runs ON runs.id = documents.run"
 
 

@@ -3,19 +3,21 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO, BinaryIO, NamedTuple
 
 import pyoxigraph as ox
 
 from kbpop.plugin import KbpopError
 
 from .snapshot import Snapshot
+from .spreadsheet import guard_tsv, read_csv, write_csv
 from .vocabulary import PREFIXES, WRITTEN_PREFIXES
 
 DEFAULT_SECONDS = 60.0
@@ -108,6 +110,16 @@ def table_of(answer: Answer) -> Table:
     if isinstance(results, ox.QueryBoolean):
         return Table(["answer"], [(ox.Literal(bool(results)),)])
     return Table([variable.value for variable in results.variables], [tuple(row) for row in results])
+
+
+def copy_answer(answer: Answer, out: BinaryIO) -> None:
+    """Write an answer out. In CSV and TSV, text that a spreadsheet would run is guarded."""
+    if answer.media_type.startswith(CSV):
+        write_csv(read_csv(line.decode() for line in answer.body), out)
+    elif answer.media_type.startswith(TSV):
+        out.writelines(guard_tsv(line.decode()).encode() for line in answer.body)
+    else:
+        shutil.copyfileobj(answer.body, out)
 
 
 def _environment() -> dict[str, str]:

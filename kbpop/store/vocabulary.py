@@ -5,18 +5,19 @@ from hashlib import blake2b
 
 import pyoxigraph as ox
 
+from kbpop.kb import terms
 from kbpop.plugin import Value
 
 PREFIXES = {
-    "yago": "http://yago-knowledge.org/resource/",
-    "schema": "http://schema.org/",
-    "kbp": "urn:kbpop:vocabulary#",
+    "yago": terms.YAGO,
+    "schema": terms.SCHEMA,
+    "kbp": terms.KBP,
     "prov": "http://www.w3.org/ns/prov#",
     "oa": "http://www.w3.org/ns/oa#",
-    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
-    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
-    "owl": "http://www.w3.org/2002/07/owl#",
-    "xsd": "http://www.w3.org/2001/XMLSchema#",
+    "rdf": terms.RDF,
+    "rdfs": terms.RDFS,
+    "owl": terms.OWL,
+    "xsd": terms.XSD,
 }
 YAGO, KBP, PROV, OA, RDF, RDFS, XSD = (
     PREFIXES[p] for p in ("yago", "kbp", "prov", "oa", "rdf", "rdfs", "xsd")

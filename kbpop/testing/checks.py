@@ -12,7 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from kbpop.documents.reading import _fault as fault_of
+from kbpop.documents.reading import fault_of
 from kbpop.extraction import stages
 from kbpop.kb.index import empty_knowledge
 from kbpop.plugin import (

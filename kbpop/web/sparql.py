@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import tempfile
 from collections.abc import Iterator
 from typing import BinaryIO
@@ -15,8 +14,7 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response, StreamingResponse
 
 from kbpop.store import Store
-from kbpop.store.query import CSV, JSON, TSV, TURTLE, XML, Answer, BadQuery, run_query
-from kbpop.store.spreadsheet import guard_tsv, read_csv, write_csv
+from kbpop.store.query import CSV, JSON, TSV, TURTLE, XML, BadQuery, copy_answer, run_query
 
 Parameters = ImmutableMultiDict[str, str]
 
@@ -74,7 +72,7 @@ class Endpoint:
             ) as answer,
         ):
             body = tempfile.TemporaryFile()  # noqa: SIM115 (it is closed once it has been sent)
-            _copy(answer, body)
+            copy_answer(answer, body)
         headers = {"Content-Length": str(body.seek(0, os.SEEK_END)), "Vary": "Accept"}
         return StreamingResponse(_chunks(body), headers=headers, media_type=answer.media_type)
 
@@ -108,15 +106,6 @@ async def _parameters(request: Request) -> Parameters:
     except UnicodeDecodeError as error:
         raise BadQuery("a query must be UTF-8.") from error
     return ImmutableMultiDict(given)
-
-
-def _copy(answer: Answer, out: BinaryIO) -> None:
-    if answer.media_type.startswith(CSV):
-        write_csv(read_csv(line.decode() for line in answer.body), out)
-    elif answer.media_type.startswith(TSV):
-        out.writelines(guard_tsv(line.decode()).encode() for line in answer.body)
-    else:
-        shutil.copyfileobj(answer.body, out)
 
 
 def _chunks(body: BinaryIO) -> Iterator[bytes]:

@@ -71,7 +71,7 @@ def test_limit_on_unpacking(read):
 
 def test_limit_on_a_document(read):
     (error,) = read("a.txt", "a" * (MAX_DOCUMENT_CHARACTERS + 1))
-    assert type(error) is KbpopError and "25,000,000 characters" in str(error)
+    assert type(error) is KbpopError and "10,000,000 characters" in str(error)
 
 
 @pytest.mark.parametrize(
