@@ -21,7 +21,7 @@ from .workers import Batch, Job, Outcomes, Pool
 try:
     import distributed
 except ImportError as error:
-    raise KbpopError("--scheduler needs Dask. Install it with: pip install 'kbpop[cluster]'") from error
+    raise KbpopError("--scheduler needs Dask: pip install distributed") from error
 
 _CONNECT_SECONDS = 10
 _RECOUNT_SECONDS = 5

@@ -1,8 +1,10 @@
 """Moving documents from the readers, through the workers, to the writer, with a bounded number in flight."""
 
+import queue
 import time
 from collections.abc import Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import Future
+from contextlib import suppress
 from functools import cached_property
 from importlib.metadata import version
 
@@ -11,6 +13,7 @@ from kbpop.plugin import KbpopError, Notice, Skipped
 from kbpop.progress import Progress
 from kbpop.store import Writer
 from kbpop.store.findings import document_key
+from kbpop.store.status import totals
 
 from .files import DueFile, Files
 from .reading import Item, Readers
@@ -18,13 +21,13 @@ from .report import KEPT_MESSAGES, Report
 from .workers import Due, Job, Outcomes, Workers
 
 BATCH_CHARACTERS = 30_000
-COMMIT_SECONDS = 5.0
-"""The most work that an interruption can cost, beyond what is in flight."""
+COMMIT_SECONDS, _MOST_COMMIT_SECONDS, _CLAIMS_A_SECOND = 5.0, 120.0, 5000
+"""Oxigraph rewrites its recent files after every other commit, so a larger store commits less often."""
 _GLANCE_SECONDS = 0.3
 """How often the journal is checked for verdicts."""
 _LARGE_FILE_BYTES = 1_000_000
-_BATCHES_PER_WORKER = 16
-"""Enough to keep a worker busy while the writer commits."""
+_CHARACTERS_IN_FLIGHT = 4_000_000
+"""Enough to keep the workers busy while the writer commits. There is always room for two batches each."""
 
 
 class Flow:
@@ -40,9 +43,10 @@ class Flow:
         self._progress = progress
         self._count_files = True
         self._batch: list[tuple[DueFile, Due]] = []
-        self._characters = 0
+        self._characters = self._characters_out = 0
         self._flying: dict[Future[Outcomes], list[tuple[DueFile, Due]]] = {}
-        self._committed = self._glanced = time.monotonic()
+        self._landed: queue.SimpleQueue[Future[Outcomes]] = queue.SimpleQueue()
+        self._glanced, self._commit_at = time.monotonic(), self._next_commit()
 
     def run(self, due: list[DueFile], readers: Readers) -> None:
         # Counting a few large files, such as dumps, would show no progress for hours.
@@ -54,7 +58,7 @@ class Flow:
         for file, items in zip(due, readers.read(file.path for file in due), strict=True):
             self._feed(file, items)
         self._send()
-        self._collect(at_most=0)
+        self._collect(last=True)
 
     @cached_property
     def _run(self) -> int:
@@ -74,7 +78,7 @@ class Flow:
             else:
                 document, digest = item
                 self._offer(file, Due(document_key(bytes(file.path), document.record), digest, document))
-            self._collect(at_most=_BATCHES_PER_WORKER * self._workers.size - 1)
+            self._collect(last=False)
         if not damaged:  # or the record that is missing may be the one that could not be read
             gone = self._db.execute(
                 "SELECT id, key FROM documents WHERE file = ? AND key NOT IN seen", (file.number,)
@@ -105,19 +109,27 @@ class Flow:
 
     def _send(self) -> None:
         if self._batch:
-            self._flying[self._workers.submit([due for _, due in self._batch])] = self._batch
+            future = self._workers.submit([due for _, due in self._batch])
+            self._flying[future] = self._batch
+            future.add_done_callback(self._landed.put)
+            self._characters_out += self._characters
         self._batch, self._characters = [], 0
 
-    def _collect(self, at_most: int) -> None:
-        """Store what the workers have finished, waiting while more than `at_most` batches are out."""
+    def _collect(self, last: bool) -> None:
+        """Store what the workers have finished. Wait for room, or at the last for every batch."""
         while True:
-            timeout = _GLANCE_SECONDS if len(self._flying) > at_most else 0
-            for future in wait(self._flying, timeout, FIRST_COMPLETED).done:
-                self._store(self._flying.pop(future), future.result())
-            if self._flying or at_most:  # the last commit waits until the workers have freed their memory
+            if self._flying or not last:  # the last commit waits until the workers have freed their memory
                 self._checkpoint()
-            if len(self._flying) <= at_most:
+            if self._landed.empty() and not (self._flying if last else self._is_full()):
                 return
+            with suppress(queue.Empty):
+                future = self._landed.get(timeout=_GLANCE_SECONDS)
+                batch = self._flying.pop(future)
+                self._characters_out -= sum(len(due.document.text) for _, due in batch)
+                self._store(batch, future.result())
+
+    def _is_full(self) -> bool:
+        return self._characters_out >= _CHARACTERS_IN_FLIGHT and len(self._flying) >= 2 * self._workers.size
 
     def _store(self, batch: list[tuple[DueFile, Due]], outcomes: Outcomes) -> None:
         for (file, due), outcome in zip(batch, outcomes, strict=True):
@@ -147,6 +159,10 @@ class Flow:
         now = time.monotonic()
         if now - self._glanced >= min(_GLANCE_SECONDS, COMMIT_SECONDS):
             self._glanced = now
-            if now - self._committed >= COMMIT_SECONDS or self._writer.fresh_verdicts():
+            if now >= self._commit_at or self._writer.fresh_verdicts():
                 self._writer.commit()
-                self._committed = time.monotonic()
+                self._commit_at = self._next_commit()
+
+    def _next_commit(self) -> float:
+        seconds = sum(totals(self._db, "claims").values()) / _CLAIMS_A_SECOND
+        return time.monotonic() + min(max(seconds, COMMIT_SECONDS), _MOST_COMMIT_SECONDS)
