@@ -46,7 +46,7 @@ def explanations(
     symmetric = {iri for iri, known in snapshot.knowledge.ontology.relations.items() if known.symmetric}
     shown: set[tuple[str, ...]] = set()
     for node in _named(snapshot, subject):
-        wanted = Filter(STATUSES, relation, entity=node.iri or "")
+        wanted = Filter(STATUSES, relation, entity=node.iri or "", text="" if ":" in object else object)
         for claim in search(snapshot, wanted, limit=MOST_COUNTED).claims:
             if _is_wanted(claim, node, relation, object) and (key := _key(claim, symmetric)) not in shown:
                 shown.add(key)

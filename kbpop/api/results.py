@@ -125,5 +125,5 @@ def _pandas() -> Any:
     try:
         import pandas
     except ImportError as error:
-        raise KbpopError("frames need pandas: pip install 'kbpop[frames]'") from error
+        raise KbpopError("frames need pandas: pip install pandas") from error
     return pandas
