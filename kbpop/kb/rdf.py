@@ -9,7 +9,7 @@ from typing import IO
 from pyoxigraph import Quad, RdfFormat, parse, serialize
 
 from .batches import Batch, Reading, Rejected, check_length, text_blocks
-from .terms import KB
+from .terms import KB, RDF, XSD
 
 _END = r"\.[ \t]*+(?:#.*+)?\n"
 _TOKEN = "|".join(
@@ -32,6 +32,15 @@ _UNDOTTED = re.compile(r"^(<<.*[^.\s])[ \t]*$", re.M)
 _POSITION = re.compile(r"^Parser error .*?: ")
 _BLANK_NODE = re.compile(r'"(?:[^"\\]|\\.)*+"|<[^<> ]*+>|_:([^ ]+)')
 _TRIPLE = re.compile(r"([^ ]++) ([^ ]++) (.*) \.\n")
+_SAFE = r"[A-Za-z0-9\-._~!$&'()*+,;=:@/?\u00a0-\ud7ff]*+"
+_IRI_PART = rf"{_SAFE}(?:%[0-9A-F]{{2}}{_SAFE})*+"
+_IRI = rf"<https?://[a-z0-9.-]++/{_IRI_PART}(?:#{_IRI_PART})?>"
+_LITERAL = (
+    r'"[^"\\\x00-\x1f\x7f\ud800-\uffff]*+"'
+    rf"(?:@[a-z]{{2,3}}|\^\^(?!<{RDF}|<{XSD}string>){_IRI})?"  # Oxigraph refuses or rewrites those two
+)
+_PLAIN_TRIPLE = re.compile(rf"^({_IRI})[ \t]({_IRI})[ \t]({_IRI}|{_LITERAL})[ \t]\.\n", re.M)
+"""A line that is valid, and written as Oxigraph would write it. A block of them needs no parser."""
 _TRIPLES_ONLY = (RdfFormat.N_TRIPLES, RdfFormat.TURTLE)
 _SALVAGE_TRIES = 20
 
@@ -52,7 +61,8 @@ class RdfReader:
         """`annotations` is for YAGO's .ntx, in which the dot that ends a line is optional."""
         if self._format in (RdfFormat.N_TRIPLES, RdfFormat.N_QUADS):
             for line, block in text_blocks(stream):
-                yield from self._sift(block, line)
+                parts = _PLAIN_TRIPLE.split(block)
+                yield from self._sift(block, line) if any(parts[::4]) else [_columns(parts)]
         elif self._format == RdfFormat.TURTLE:
             yield from self._turtle(stream, annotations)
         else:
@@ -144,13 +154,17 @@ class RdfReader:
         text = (serialize(triples, format=RdfFormat.N_TRIPLES) or b"").decode()
         if " _:" in text or "\n_:" in text or text.startswith("_:"):
             text = _BLANK_NODE.sub(self._renamed, text)
-        parts = _TRIPLE.split(text)
-        return Batch(parts[1::4], parts[2::4], parts[3::4])
+        return _columns(_TRIPLE.split(text))
 
     def _renamed(self, found: re.Match[str]) -> str:
         return (
             f"_:b{self._file}n{self._blank.setdefault(found[1], len(self._blank))}" if found[1] else found[0]
         )
+
+
+def _columns(parts: list[str]) -> Batch:
+    """From the parts that splitting on a triple's three terms gives."""
+    return Batch(parts[1::4], parts[2::4], parts[3::4])
 
 
 def _end_of(pattern: re.Pattern[str], text: str, start: int = 0) -> int:

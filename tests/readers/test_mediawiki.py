@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kbpop.documents import read_file
-from kbpop.plugin import Document, KbpopError, Skipped
+from kbpop.plugin import Document, KbpopError, Notice, Skipped
 from kbpop_readers.wikitext import article
 from tests.readers.writers import dump, wiki_page
 
@@ -139,6 +139,7 @@ def test_other_xml_is_skipped(read, content, cause):
     [("enwiki-pages-articles.xml.bz2", 205, "not articles"), ("truncated.xml.bz2", 13, "cut short")],
 )
 def test_real_dumps(data, registry, name, pages, last):
-    *documents, error = read_file(data / "formats" / "mediawiki" / name, registry)
+    items = read_file(data / "formats" / "mediawiki" / name, registry)
+    *documents, error = (item for item in items if not isinstance(item, Notice))
     assert len(documents) == pages and all(isinstance(document, Document) for document in documents)
     assert last in str(error)
