@@ -76,7 +76,7 @@ def grown(names: Sequence[str], size: int) -> list[str]:
     chosen = set(draw.sample(names, min(size, len(names))))
     while len(chosen) < size:
         one, other = (name.split() for name in draw.choices(names, k=2))
-        chosen.add(" ".join(one[:1] + other[1:]))
+        chosen.add(" ".join(one[:1] + (other[1:] or other)))
     return sorted(chosen)
 
 

@@ -60,7 +60,7 @@ def _seconds(work: Callable[..., object], *arguments: object) -> float:
 
 def _train_crfsuite(examples: Sequence[Example], path: str) -> None:
     trainer = pycrfsuite.Trainer(verbose=False)
-    trainer.set_params({"c1": 0.1, "c2": 0.1, "max_iterations": 100})
+    trainer.set_params({"c1": 0.1, "c2": 0.1, "max_iterations": 50})
     for example in examples:
         tokens, labels = example.analysis.tokens, _labels(example.analysis)
         for sentence, items in zip(tokens.sentences, _sentences(tokens), strict=True):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import repeat
 from typing import NamedTuple
 from zlib import crc32
 
@@ -11,7 +12,7 @@ from numpy.typing import ArrayLike
 from .dictionaries import Dictionaries
 from .features import Templates
 from .hashing import Keys, hashed
-from .scheme import Ints
+from .scheme import PLACES, Ints
 from .text import EDGE, Text
 from .wordlists import WordList
 
@@ -101,9 +102,8 @@ class _Marker:
 
     def _places(self, lists: Mapping[str, WordList]) -> Marks:
         for type_, listed in lists.items():
-            words = enumerate(self._text.name_keys)
-            places = [(n, place) for n, word in words for place in listed.places.get(word, ())]
-            tokens, place = np.array(places, np.int32).reshape(-1, 2).T
+            bits = np.fromiter(map(listed.places.get, self._text.name_keys, repeat(0)), np.int64)
+            tokens, place = np.nonzero(bits[:, None] >> np.array(PLACES) & 1)
             yield tokens, 1, _keys(f"place in {type_}", place, self._text.capital[tokens])
 
     @cached_property

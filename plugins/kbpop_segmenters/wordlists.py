@@ -18,17 +18,19 @@ class WordList:
         """By name key, whether the name starts with a capital."""
 
     @cached_property
-    def places(self) -> dict[str, set[int]]:
-        """Where each word stands in entries."""
-        found: dict[str, set[int]] = {}
+    def places(self) -> dict[str, int]:
+        """For each word, a bit for each place that it has in entries."""
+        found: dict[str, int] = {}
         for words in map(str.split, self.entries):
             for word, place in zip(words, places(len(words)), strict=True):
-                found.setdefault(word, set()).add(place)
+                found[word] = found.get(word, 0) | 1 << place
         return found
 
     @cached_property
-    def _prefixes(self) -> set[str]:
-        return {" ".join(words[: n + 1]) for words in map(str.split, self.entries) for n in range(len(words))}
+    def _prefixes(self) -> dict[str, None]:
+        """The garbage collector would walk through a set, but skips a dict of strings."""
+        entries = map(str.split, self.entries)
+        return {" ".join(words[: n + 1]): None for words in entries for n in range(len(words))}
 
     def find(self, keys: Sequence[str]) -> Iterator[tuple[int, int, bool]]:
         """The first token, stop and capital of each entry among tokens with these name keys."""

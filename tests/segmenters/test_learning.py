@@ -2,9 +2,11 @@ from dataclasses import replace
 
 import pytest
 
+from benchmarks.paper_2004 import entity_f1
 from kbpop.kb.index import empty_knowledge
 from kbpop.plugin import KbpopError
 from kbpop.registry import Registry
+from kbpop.training.conll import read_conll
 from kbpop_segmenters.recognisers import Crf, HmmVp1, HmmVp4, Smm
 
 EMPTY = empty_knowledge()
@@ -91,6 +93,23 @@ def test_finds_lower_case_names_that_the_kb_lacks(examples, invent, mark_up):
     recogniser = fitted(Smm(), examples(texts, distant=True))
     wanted = [template.format(f"[Drug:{name}]") for template in templates for name in names[20:]]
     assert sum(mark_up(recogniser, text) == text for text in wanted) >= 0.9 * len(wanted)
+
+
+def test_talk_of_business_nearby_makes_an_unknown_name_a_firm(examples, invent, mark_up):
+    firm, town = "The %s fell. They spoke of [ORG:{}] again.", "The %s fell. They spoke of [LOC:{}] again."
+    templates = [firm % noun for noun in ("shares", "profits")] + [town % noun for noun in ("rain", "leaves")]
+    recogniser = fitted(Smm(), examples([text for template in templates for text in invent(template, 20)]))
+    for template in (firm % "earnings", town % "snow"):
+        (text,) = invent(template, 1, seed=1)
+        assert mark_up(recogniser, text) == text
+
+
+def test_learns_a_dozen_labels_from_a_hundred_real_sentences(data):
+    lessons, unseen = (
+        read_conll(data / "ner" / f"crossner-literature-{part}") for part in ("train.conll", "dev.conll.gz")
+    )
+    found = fitted(Smm(), lessons).recognise([example.analysis for example in unseen], EMPTY)
+    assert entity_f1(found, unseen) >= 40
 
 
 def test_only_smm_and_hmm_vp4_part_neighbouring_names(examples, invent, mark_up):
