@@ -1,12 +1,8 @@
-"""`csk` beside SVM-light-TK's published times. Times are CPU times on one core, and leave out parsing.
+"""`csk` beside SVM-light-TK's published times. Times are CPU times on one core, and leave out parsing."""
 
-Run alone as `python -m benchmarks.speed.kernels DATA [--pairs N]`.
-"""
-
-import argparse
 import resource
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import cycle
 from pathlib import Path
@@ -20,7 +16,7 @@ from kbpop.training.parallel import batches
 from kbpop_kernels.extractors import Csk
 from kbpop_kernels.table import Table
 
-from .bench import Row
+from .bench import Bench, Row
 
 PAPER = {"context": 0.0, "topic_pairs": False, "multi_instance": False, "relabel": False, "cost": 1.0}
 """The settings that leave only what the paper has."""
@@ -31,6 +27,11 @@ _PEER_PAIRS, _PEER_SECONDS, _PEER_RATE = 4_000, 140, 29
 class _Pace(NamedTuple):
     pairs: float
     tokens: float
+
+
+def rows(bench: Bench) -> Iterator[Row]:
+    yield exact(bench.data)
+    yield scalable(bench.data)
 
 
 def exact(data: Path) -> Row:
@@ -101,12 +102,3 @@ def _seconds(work: Callable[[], object]) -> float:
     started = time.process_time()
     work()
     return time.process_time() - started
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--pairs", type=int, default=1_000_000)
-    arguments = parser.parse_args()
-    print(*exact(arguments.data), sep=" | ", flush=True)
-    print(*scalable(arguments.data, arguments.pairs), sep=" | ")

@@ -50,7 +50,7 @@ def train(
     ] = None,
     per_relation: Annotated[
         int | None,
-        typer.Option(min=1, metavar="N", help="The most paragraphs to keep for each relation."),
+        typer.Option(min=1, metavar="N", help="The most passages to keep for each relation."),
     ] = None,
     endpoint: Annotated[
         str | None, typer.Option(metavar="URL", help="Supervise from this SPARQL endpoint, not the store.")

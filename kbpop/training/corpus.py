@@ -1,35 +1,25 @@
 """Going through a corpus for the passages worth learning from, so that only those are parsed and kept."""
 
 import pickle
-import re
 import tempfile
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from kbpop.documents import read_file, walk
-from kbpop.extraction.stages import touching
-from kbpop.kb.literals import is_date
-from kbpop.plugin import Analysis, Document, Example, KbpopError, Knowledge, Mention, Skipped, Span, Value
+from kbpop.documents import outcome, read_file, walk
+from kbpop.plugin import Analysis, Document, Example, KbpopError, Knowledge, Mention, Skipped, Span
 from kbpop.progress import Progress
 from kbpop.registry import Registry, Settings
 
 from .anchors import Anchored, anchor, possible_names
-from .distant import Known, Supervisor
+from .distant import Supervisor
 from .labelled import gaps
 from .parallel import spread
 from .parses import parse_cached
+from .selection import PER_RELATION, Selection
 
-PER_RELATION = 5_000
-"""A passage is kept for a relation only until that relation has this many."""
-_SPARE_CHARACTERS = 600_000
-"""This much text with names but no facts is kept too, so that a small corpus is used whole."""
-_EXCERPT_CHARACTERS = 2_500
 _SPOOL_CHARACTERS = 2_000_000
-_SENTENCE = re.compile(r"(?:[^.]+|\.(?!\s+[A-Z])|(?<=\b[A-Z])\.)+\.?")
-_NUMBER = re.compile(r"\d+")
 
 
 @dataclass
@@ -51,7 +41,7 @@ def read_corpus(
     corpus = Corpus()
 
     def report(error: KbpopError) -> None:
-        progress.note(f"{'skipped' if isinstance(error, Skipped) else 'failed'}: {error}")
+        progress.note(f"{outcome(error)}: {error}")
         corpus.failures += [] if isinstance(error, Skipped) else [str(error)]
 
     files = []
@@ -71,17 +61,16 @@ def read_corpus(
             progress.advance()
 
         progress.stage("Looking for the KB's facts", len(spools))
-        selection = _Selection(per_relation)
+        selection = Selection(per_relation)
         for anchored in spread(partial(_anchor, kb, redirects), spools):
             known = supervisor.known({m.iri for a in anchored for m in a.mentions if m.iri})
             for one in anchored:
                 selection.consider(one, known)
             corpus.documents += len(anchored)
             progress.advance()
-    parsed = parse_cached([excerpt.document for excerpt in selection.excerpts], progress)
-    corpus.examples = [
-        _example(a, excerpt.mentions) for a, excerpt in zip(parsed, selection.excerpts, strict=True)
-    ]
+    excerpts = selection.excerpts()
+    parsed = parse_cached([excerpt.document for excerpt in excerpts], progress)
+    corpus.examples = [_example(a, excerpt.mentions) for a, excerpt in zip(parsed, excerpts, strict=True)]
     return corpus
 
 
@@ -119,65 +108,6 @@ def _spool(folder: Path, settings: Settings, paths: list[Path]) -> _Spooled:
 
 def _anchor(kb: Knowledge, redirects: dict[str, str], spool: Path) -> list[Anchored]:
     return [anchor(document, kb, redirects) for document in pickle.loads(spool.read_bytes())]
-
-
-class _Selection:
-    def __init__(self, per_relation: int) -> None:
-        self.excerpts: list[Anchored] = []
-        self._per_relation = per_relation
-        self._kept: Counter[str] = Counter()
-        self._spare = _SPARE_CHARACTERS
-
-    def consider(self, anchored: Anchored, known: dict[str, Known]) -> None:
-        """Keep the paragraphs that may state a fact of a relation that still needs examples."""
-        blocks: list[Span] = []
-        for block in anchored.document.prose:
-            relations = set(_relations_in(anchored, block, known))
-            if any(self._kept[relation] < self._per_relation for relation in relations):
-                self._kept.update(relations)
-            elif self._spare > 0 and len(touching(anchored.mentions, block.start, block.end)) > 1:
-                self._spare -= block.end - block.start
-            else:
-                continue
-            if sum(b.end - b.start for b in blocks) > _EXCERPT_CHARACTERS:
-                self.excerpts.append(_excerpt(anchored, blocks))
-                blocks = []
-            blocks.append(block)
-        if blocks:
-            self.excerpts.append(_excerpt(anchored, blocks))
-
-
-def _relations_in(anchored: Anchored, block: Span, known: dict[str, Known]) -> Iterator[str]:
-    for sentence in _SENTENCE.finditer(anchored.document.text, block.start, block.end):
-        present = {m.iri for m in touching(anchored.mentions, *sentence.span()) if m.iri}
-        numbers = {digits.lstrip("0") for digits in _NUMBER.findall(sentence[0])}
-        for subject in present | ({anchored.topic or ""} & known.keys()):
-            for object_, relations in known[subject].items():
-                if _may_be_written(object_, numbers) if isinstance(object_, Value) else object_ in present:
-                    yield from relations
-
-
-def _may_be_written(value: Value, numbers: set[str]) -> bool:
-    """A date needs its year. A quantity may be in any unit, so any number will do."""
-    if not is_date(value):
-        return bool(numbers)
-    return value.lexical.lstrip("-").partition("-")[0].lstrip("0") in numbers
-
-
-def _excerpt(anchored: Anchored, blocks: Iterable[Span]) -> Anchored:
-    text, spans, mentions = "", [], []
-    for block in blocks:
-        shift = len(text) - block.start
-        inside = touching(anchored.mentions, block.start, block.end)
-        mentions += [
-            replace(m, start=m.start + shift, end=m.end + shift)
-            for m in inside
-            if block.start <= m.start and m.end <= block.end
-        ]
-        spans.append(Span(len(text), block.end + shift))
-        text += anchored.document[block] + "\n"
-    source = anchored.document
-    return Anchored(Document(text, tuple(spans), source.title, source.record), mentions, anchored.topic)
 
 
 def _example(parsed: Analysis, anchors: list[Mention]) -> Example:

@@ -33,6 +33,9 @@ class Supervisor:
         self._select, self.ontology, self._hidden = select, ontology, hidden
         self._transitive = {iri for iri, relation in ontology.relations.items() if relation.transitive}
         self._stated: dict[str, Known] = {}
+        self._steps: dict[str, list[tuple[str, str]]] = {}
+        """Each subject's stated facts of transitive relations."""
+        self._known: dict[str, Known] = {}
         self.scope = frozenset(
             iri
             for iri in ontology.relations
@@ -43,18 +46,19 @@ class Supervisor:
     def known(self, subjects: Collection[str]) -> dict[str, Known]:
         """Each subject's facts, with those that follow by transitivity."""
         if len(self._stated) > _REMEMBERED:
-            self._stated.clear()
-        self._fetch(subjects)
-        known = {s: {o: set(relations) for o, relations in self._stated[s].items()} for s in subjects}
-        frontier = {(s, r, o) for s in subjects for r, o in self._transitive_steps(s)}
+            for remembered in self._stated, self._steps, self._known:
+                remembered.clear()
+        new = {subject for subject in subjects if subject not in self._known}
+        self._fetch(new)
+        known = {s: {o: set(relations) for o, relations in self._stated[s].items()} for s in new}
+        frontier = {(s, r, o) for s in new for r, o in self._steps[s]}
         for _ in range(_CHAIN):
             self._fetch({middle for _, _, middle in frontier})
-            frontier = {
-                (s, r, o) for s, r, m in frontier for same, o in self._transitive_steps(m) if same == r
-            }
+            frontier = {(s, r, o) for s, r, m in frontier for same, o in self._steps[m] if same == r}
             for subject, relation, object_ in frontier:
                 known[subject].setdefault(object_, set()).add(relation)
-        return known
+        self._known |= known
+        return {subject: self._known[subject] for subject in subjects}
 
     def label(self, examples: Sequence[Example]) -> list[Example]:
         """The examples, the distant ones with their facts."""
@@ -76,7 +80,7 @@ class Supervisor:
                 holding = _holding(object_, own, values) if o != s else set()
                 true.update(Fact(s, relation, o) for relation in holding)
                 true.update(Fact(o, r, s) for r in holding if self.ontology.relations[r].symmetric)
-                if (s, o) in together or s == topic != o:
+                if (object_.iri or object_.value) and ((s, o) in together or s == topic != o):
                     doubted.update(
                         Fact(s, r, o) for r in filled if self.ontology.allows(subject.type, r, object_.type)
                     )
@@ -89,13 +93,8 @@ class Supervisor:
             scope=self.scope,
         )
 
-    def _transitive_steps(self, subject: str) -> Iterator[tuple[str, str]]:
-        for object_, relations in self._stated[subject].items():
-            if isinstance(object_, str):
-                yield from ((relation, object_) for relation in relations & self._transitive)
-
     def _fetch(self, subjects: Iterable[str]) -> None:
-        missing = sorted(set(subjects) - self._stated.keys())
+        missing = sorted({subject for subject in subjects if subject not in self._stated})
         for first in range(0, len(missing), _BATCH):
             batch = missing[first : first + _BATCH]
             found: dict[str, Known] = {subject: defaultdict(set) for subject in batch}
@@ -105,7 +104,11 @@ class Supervisor:
                     object_ = to_value(o) if isinstance(o, Literal) else o.value
                     if object_ and not (self._hidden and self._hidden(s.value, p.value, object_)):
                         found[s.value][object_].add(p.value)
-            self._stated.update((subject, dict(own)) for subject, own in found.items())
+            for subject, own in found.items():
+                self._stated[subject] = dict(own)
+                self._steps[subject] = [
+                    (r, o) for o in own if isinstance(o, str) for r in own[o] & self._transitive
+                ]
 
 
 def pairs_in_sentences(analysis: Analysis) -> Iterator[tuple[int, int]]:

@@ -15,11 +15,12 @@ from kbpop.progress import SILENT, Progress
 from kbpop.registry import Registry
 
 from .conll import read_conll
-from .corpus import PER_RELATION, read_corpus
+from .corpus import read_corpus
 from .distant import Supervisor, pairs_in_sentences
 from .export import write_examples
 from .fitting import Fitter, Plan, check_destination
 from .labelled import read_labelled
+from .selection import PER_RELATION
 from .source import open_source
 
 FEW_EXAMPLES = 20
@@ -84,7 +85,7 @@ def train(
             documents, failures = documents + corpus.documents, corpus.failures
         if not examples and not held_out:
             raise KbpopError(
-                "there is nothing to learn from: no paragraph of the corpus names two of the KB's entities. "
+                "there is nothing to learn from: no passage of the corpus names two of the KB's entities. "
                 "Load a KB about what the documents speak of, or add --labelled."
             )
         if not material.calibration:

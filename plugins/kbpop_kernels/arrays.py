@@ -7,8 +7,7 @@ from zlib import crc32
 
 import numba
 import numpy as np
-from llvmlite import ir
-from numba.extending import intrinsic, register_jitable
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
@@ -41,20 +40,6 @@ def mix(first: Any, second: Any) -> Any:
 def key(feature: int) -> int:
     """A feature's code, cut to the length at which models keep it."""
     return int(mix(mix(feature, 1), 0) >> (64 - KEY_BITS)) & ((1 << KEY_BITS) - 1)
-
-
-@intrinsic
-def prefetch(_: Any, address: Any) -> Any:
-    """In compiled code, ask the processor to start loading the memory at an address."""
-
-    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
-        pointer, integer = ir.IntType(8).as_pointer(), ir.IntType(32)
-        kind = ir.FunctionType(ir.VoidType(), [pointer, integer, integer, integer])
-        for_reading, keep_near, as_data = integer(0), integer(3), integer(1)
-        function = builder.module.declare_intrinsic("llvm.prefetch", [pointer], kind)
-        builder.call(function, [builder.inttoptr(arguments[0], pointer), for_reading, keep_near, as_data])
-
-    return numba.void(numba.int64), generate
 
 
 class Ragged(NamedTuple):

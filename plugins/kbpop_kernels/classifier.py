@@ -12,8 +12,9 @@ import numpy as np
 
 from kbpop.plugin import Analysis, Claim, Example, KbpopError, Ontology
 
+from .arrays import Array
 from .kernel import Kernel
-from .labels import Allowed, Candidates, Label, signed_costs
+from .labels import Allowed, Candidates, Label, by_types, signed_costs
 from .linear import LinearMachine
 from .settings import Settings
 from .svmlight import export
@@ -24,8 +25,8 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 """Raise it when a change to the features would spoil saved weights."""
-_CHUNK_TOKENS = 5000
-"""Worked on at once."""
+_CHUNK_TOKENS, _CHUNK_PAIRS = 5000, 8000
+"""Worked on at once. A pair's features take about 14 KB."""
 _HOPELESS = -0.8
 """No claim is made below this margin. Most negative examples lie at -1."""
 _EVEN, _SLOPE = -0.1, 4.0
@@ -63,7 +64,7 @@ class Classifier:
         random.Random(0).shuffle(shuffled)
         groups = [shuffled] if settings.exact and shuffled else _chunks(shuffled)
         chunks = [c for group in groups if len((c := Candidates(group, settings.topic_pairs)).table)]
-        labels = sorted({label for chunk in chunks for _, label, _ in chunk.stating})
+        labels = by_types({label for chunk in chunks for _, label, _ in chunk.stating}, ontology)
         if not labels:
             raise KbpopError("no example has a fact whose two entities are mentioned in one sentence.")
         allowed = Allowed(ontology, labels)
@@ -85,32 +86,33 @@ class Classifier:
         for chunk in _chunks(batch):
             found: list[list[Claim]] = [[] for _ in chunk]
             claims += found
-            table = Table(chunk, topic_pairs)
-            allowed = self._allowed(table)
-            table.keep(possible := allowed.any(axis=1))
-            if not len(table):
-                continue
-            margins = np.where(allowed[possible], self.machine.margins(table), -np.inf)
-            if single_winner:
-                margins[np.arange(len(self.labels)) != margins.argmax(axis=1)[:, None]] = -np.inf
-            pairs, columns = np.nonzero(margins > _HOPELESS)
-            confidences = 1 / (
-                1 + np.exp(-np.minimum(_SLOPE * (margins[pairs, columns] - _EVEN), 15), dtype=float)
-            )
-            rows = (
-                table.document[table.first[pairs]],
-                table.first[pairs],
-                table.second[pairs],
-                columns,
-                confidences,
-            )
-            for document, first, second, column, confidence in zip(*(r.tolist() for r in rows), strict=True):
-                relation, backwards = self.labels[column]
-                subject, object_ = (second, first) if backwards else (first, second)
-                found[document].append(
-                    Claim(table.mentions[subject], relation, table.mentions[object_], confidence)
-                )
+            for table in Table(chunk, topic_pairs).slices(_CHUNK_PAIRS):
+                for document, claim in self._claims(table, self._allowed(table), single_winner):
+                    found[document].append(claim)
         return claims
+
+    def _claims(self, table: Table, allowed: Array, single_winner: bool) -> Iterator[tuple[int, Claim]]:
+        table.keep(possible := allowed.any(axis=1))
+        if not len(table):
+            return
+        allowed = allowed[possible]
+        margins = np.where(allowed, self.machine.margins(table, allowed), -np.inf)
+        if single_winner:
+            margins[np.arange(len(self.labels)) != margins.argmax(axis=1)[:, None]] = -np.inf
+        pairs, columns = np.nonzero(margins > _HOPELESS)
+        logits = np.minimum(_SLOPE * (margins[pairs, columns] - _EVEN), 15)
+        confidences = 1 / (1 + np.exp(-logits, dtype=float))
+        rows = (
+            table.document[table.first[pairs]],
+            table.first[pairs],
+            table.second[pairs],
+            columns,
+            confidences,
+        )
+        for document, first, second, column, confidence in zip(*(r.tolist() for r in rows), strict=True):
+            relation, backwards = self.labels[column]
+            subject, object_ = (second, first) if backwards else (first, second)
+            yield document, Claim(table.mentions[subject], relation, table.mentions[object_], confidence)
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)

@@ -127,7 +127,8 @@ class ExactMachine:
         support = Points({name: Ragged.cut(arrays[name], arrays[f"{name}_bounds"]) for name in names})
         self._gram = _Gram(support, _scales(support, kernel), kernel.decay)
 
-    def margins(self, table: Table) -> Array:
+    def margins(self, table: Table, wanted: Array) -> Array:
+        """For each pair and label. The unwanted ones cost nothing more."""
         blocks = Points.of(table, self._kernel).blocks(_BLOCK // 4)
         sums = [self._gram(block, _scales(block, self._kernel)) @ self.arrays["alphas"] for block in blocks]
         margins: Array = np.concatenate(sums) + self.arrays["intercepts"]

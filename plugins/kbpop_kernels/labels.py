@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
-from kbpop.plugin import Example, Fact, Ontology
+from kbpop.plugin import LITERAL_TYPES, Example, Fact, Ontology
 
 from .arrays import Array
 from .settings import Settings
@@ -31,28 +31,35 @@ class Target(IntEnum):
     RIVALLED = 3
     """Missing, where the pair's entities stand in another relation."""
     MISSING = 4
-    UNLINKED = 5
-    """Missing from a KB that lacks one of the entities."""
 
 
 _DISTANT = len(Target)
-SHARES = [0.3, 0.2, 1]
-_SUSPECT = {Target.RIVALLED: 9, Target.MISSING: 0, Target.UNLINKED: 0}
-SUSPECT = [-0.8, 9]
+_RIVALLED_COST, _DOUBTED_COST = 0.3, 0.1
+"""Shares of C: for a rivalled label, and for any negative that a KB, with all its gaps, vouches for."""
+_SUSPECT = [Target.MISSING, _DISTANT + Target.MISSING, _DISTANT + Target.FALSE]
+"""The negatives that may yet be true."""
 
 
 def signed_costs(settings: Settings, all_distant: bool) -> Array:
     """What an error costs for each target, negative for the negative ones."""
     weak = settings.weak_cost
-    shares = np.array([0, 1, -1, -max(weak, SHARES[0]), -weak, -weak * SHARES[1]])
-    costs = (
-        np.append(
-            shares,
-            shares * (1 if all_distant else settings.distant_cost) * np.array([0, 1, SHARES[2], 1, 1, 1]),
-        )
-        * settings.cost
-    )
-    return costs.astype(np.float32)
+    rivalled, doubted = max(weak, _RIVALLED_COST), max(weak, _DOUBTED_COST)
+    labelled = np.array([0, 1, -1, -rivalled, -weak])
+    distant = np.array([0, 1, -doubted, -doubted, -weak]) * (1 if all_distant else settings.distant_cost)
+    return (np.append(labelled, distant) * settings.cost).astype(np.float32)
+
+
+def by_types(labels: Iterable[Label], ontology: Ontology) -> list[Label]:
+    """In an order that keeps together those that suit the same types, since they are scored together."""
+
+    def sides(label: Label) -> list[list[str]]:
+        relation = ontology.relations.get(label.relation)
+        types = [sorted(relation.domain), sorted(relation.range)] if relation else [[], []]
+        ordered = types[:: -1 if label.backwards else 1]
+        literal = [[type_ for type_ in side if type_ in LITERAL_TYPES] for side in ordered]
+        return [*literal, *(["PER"] * (side == ["PER"]) for side in ordered), *ordered]
+
+    return sorted(labels, key=lambda label: (sides(label), label))
 
 
 class Allowed:
@@ -81,25 +88,37 @@ class Allowed:
         return self._rows[first, second]
 
 
+_Pairs = dict[tuple[int, int], list[tuple[int, bool]]]
+"""For a subject and an object, their pairs of mentions, and whether the object stands first."""
+
+
 class Candidates:
     """The pairs of some examples, and which of them could state a fact."""
 
     def __init__(self, examples: Sequence[Example], topic_pairs: bool) -> None:
         self.examples = examples
         self.table = table = Table([example.analysis for example in examples], topic_pairs)
-        self.stating = self._locate(example.facts for example in examples)
+        # A KB says nothing of an entity that it lacks, so such a pair is no negative.
+        judged = np.array(
+            [not x.distant or bool(e.iri or e.value) for x in examples for e in x.analysis.entities], np.bool_
+        )[table.entity]
+        table.keep(judged[table.first] & judged[table.second])
+        self.stating = self._locate(self._by_entities(), (example.facts for example in examples))
 
-    def _locate(self, by_example: Iterable[Iterable[Fact]]) -> list[tuple[int, Label, int]]:
-        """Each pair that joins a fact's entities, with the label and a number for the fact."""
+    def _by_entities(self) -> _Pairs:
         table = self.table
         pairs = defaultdict(list)
         entities = zip(table.entity[table.first].tolist(), table.entity[table.second].tolist(), strict=True)
         for pair, (first, second) in enumerate(entities):
             pairs[first, second].append((pair, False))
             pairs[second, first].append((pair, True))
+        return pairs
+
+    def _locate(self, pairs: _Pairs, by_example: Iterable[Iterable[Fact]]) -> list[tuple[int, Label, int]]:
+        """Each pair that joins a fact's entities, with the label and a number for the fact."""
         facts = (
             (base + subject, relation, base + object_)
-            for base, own in zip(table.entity_bounds.tolist(), by_example, strict=False)
+            for base, own in zip(self.table.entity_bounds.tolist(), by_example, strict=False)
             for subject, relation, object_ in sorted(own)
         )
         return [
@@ -126,16 +145,14 @@ class Candidates:
         matrix = np.array([missing[example.scope, example.complete] for example in self.examples], np.int8)[
             documents
         ]
-        matrix[tuple(cells(self._locate(example.doubted for example in self.examples))[:2])] = Target.FALSE
-        matrix[tuple(cells(self._locate(example.unsure for example in self.examples))[:2])] = Target.UNKNOWN
+        pairs = self._by_entities()
+        doubted = cells(self._locate(pairs, (example.doubted for example in self.examples)))
+        unsure = cells(self._locate(pairs, (example.unsure for example in self.examples)))
+        matrix[tuple(doubted[:2])], matrix[tuple(unsure[:2])] = Target.FALSE, Target.UNKNOWN
         matrix *= allowed(table)
         stating = cells(self.stating)
         distant = np.array([example.distant for example in self.examples])[documents]
-        linked = np.array([bool(e.iri or e.value) for x in self.examples for e in x.analysis.entities])[
-            table.entity
-        ]
         weak = np.full(len(table), Target.MISSING, np.int8)
-        weak[distant & ~(linked[table.first] & linked[table.second])] = Target.UNLINKED
         weak[stating[0]] = Target.RIVALLED
         matrix = np.where(matrix == Target.MISSING, weak[:, None], matrix)
         matrix[tuple(stating[:2])] = Target.TRUE
@@ -153,6 +170,11 @@ class Targets:
         self._aside = self._outdone(-table.path.lengths[self.pairs] - 100 * table.remote[self.pairs])
 
     @property
+    def judged(self) -> Array:
+        """Where there is a target, even one that is set aside."""
+        return cast(Array, self._given % _DISTANT != Target.UNKNOWN)
+
+    @property
     def matrix(self) -> Array:
         current = self._given.copy()
         current.flat[self._aside] = Target.UNKNOWN
@@ -162,16 +184,12 @@ class Targets:
         """Choose again which targets to set aside, from margins that leave out each pair's own pull."""
         self._aside = self._outdone(margins[self.pairs, self._labels])
         if self._settings.relabel:
-            highest = np.full(2 * _DISTANT, np.inf, np.float32)
-            for target, margin in _SUSPECT.items():
-                highest[[target, _DISTANT + target]] = margin
-            highest[_DISTANT + Target.FALSE] = SUSPECT[1]
-            suspect = margins > highest[self._given]
-            suspect |= (self._given == _DISTANT + Target.TRUE) & (margins < SUSPECT[0])
-            self._aside = np.append(self._aside, np.flatnonzero(suspect))
+            believed = np.flatnonzero(margins > 0)
+            self._aside = np.append(self._aside, believed[np.isin(self._given.flat[believed], _SUSPECT)])
 
     def _outdone(self, scores: Array) -> Array:
-        """The cells of the pairs that are not their fact's best."""
+        """The cells of the pairs that are not their fact's best. Distant facts did better without this."""
         order = np.lexsort((-scores, self._facts))
         rest = order[(np.diff(self._facts[order], prepend=-1) == 0) & self._settings.multi_instance]
-        return np.ravel_multi_index((self.pairs[rest], self._labels[rest]), self._given.shape)
+        cells = np.ravel_multi_index((self.pairs[rest], self._labels[rest]), self._given.shape)
+        return cast(Array, cells[self._given.flat[cells] == Target.TRUE])

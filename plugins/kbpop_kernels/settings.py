@@ -32,9 +32,9 @@ class Settings(Plugin):
     distant_cost: float = 0.3
     """The share of C for distant labels, where there are labelled documents too."""
     multi_instance: bool = True
-    """Whether a fact is learned from its best pair of mentions, rather than from all."""
+    """Whether a labelled fact is learned from its best pair of mentions, rather than from all."""
     relabel: bool = True
-    """Whether to set aside the weak and distant labels that the other examples contradict."""
+    """Whether to set aside the weak and distant negatives that the other examples contradict."""
     epochs: int = 6
     weights: int = 1_500_000
     """The most weights that a model keeps. Each takes about three bytes on disk."""

@@ -1,6 +1,7 @@
 """A batch of documents as columns of codes, and the pairs of mentions that could state a fact."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from itertools import chain
 from operator import attrgetter
 
@@ -52,6 +53,13 @@ class Table:
         """Drop the other pairs."""
         self.first, self.second, self.remote = self.first[pairs], self.second[pairs], self.remote[pairs]
         self.path, self.summit = self.path.take(pairs), self.summit[pairs]
+
+    def slices(self, size: int) -> Iterator["Table"]:
+        """Tables with so many of the pairs each."""
+        for first in range(0, len(self), size):
+            part = copy(self)
+            part.keep(np.arange(first, min(first + size, len(self))))
+            yield part
 
     def _read_tokens(self, batch: Sequence[Analysis]) -> None:
         tokens = [analysis.tokens for analysis in batch]

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from kbpop.plugin import KbpopError
-from kbpop_kernels import exact
+from kbpop_kernels import classifier, exact
 from kbpop_kernels.extractors import Ck1, Csk
 
 YAGO = "http://yago-knowledge.org/resource/"
@@ -63,6 +63,30 @@ def test_claims_do_not_depend_on_the_batch(csk, unseen, parse, kb):
     assert csk.extract(analyses, kb.ontology) == alone
     assert csk.extract([], kb.ontology) == []
     assert all(0 < claim.confidence < 1 for claims in alone for claim in claims)
+
+
+def test_claims_do_not_depend_on_how_many_pairs_are_classified_at_once(csk, unseen, kb, monkeypatch):
+    analyses = [example.analysis for example in unseen]
+    at_once = csk.extract(analyses, kb.ontology)
+    monkeypatch.setattr(classifier, "_CHUNK_PAIRS", 2)
+    assert csk.extract(analyses, kb.ontology) == at_once
+
+
+def test_a_pair_with_an_entity_that_the_kb_lacks_is_no_negative(examples, kb, found):
+    story, distant = "[0PER {}] was born in [1LOC {}].", {"scope": BORN, "distant": True}
+    stated = examples({story: ["0 wasBornIn 1"]}, times=4, **distant)
+    known = examples({story: []}, times=150, seed=1, **distant)
+    unknown = [
+        replace(x, analysis=replace(a, entities=(replace(a.entities[0], iri=None), a.entities[1])))
+        for x in known
+        for a in [x.analysis]
+    ]
+    learned = []
+    for silent in known, unknown:
+        extractor = Csk()
+        extractor.fit(stated + silent, kb)
+        learned.append(found(extractor, examples({story: []}, seed=2)) != [set()])
+    assert learned == [False, True]
 
 
 def test_the_single_winner_drops_a_second_relation(csk, examples, found, monkeypatch):

@@ -9,10 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
-from kbpop_kernels.arrays import KEY_BITS, Ragged, code, codes, offsets
+from kbpop_kernels.arrays import KEY_BITS, Features, Ragged, code, codes, offsets
 from kbpop_kernels.convolution import Subsequences, SubsetTrees
 from kbpop_kernels.exact import Points, gram_matrix
 from kbpop_kernels.kernel import Kernel
+from kbpop_kernels.linear import _sums, _Vocabulary, _zeros
 from kbpop_kernels.maps import polynomial_map, sequence_map, tree_map
 from kbpop_kernels.structures import Trees
 from kbpop_kernels.table import Table
@@ -33,10 +34,11 @@ def as_trees(forest):
     labels, parents, bounds = [], [], [0]
 
     def add(node, parent):
-        labels.append(code(node[0]))
+        label, *children = [node] if isinstance(node, str) else node
+        labels.append(code(label))
         parents.append(parent)
         here = len(labels) - 1
-        for child in node[1:]:
+        for child in children:
             add(child, here)
 
     for tree in forest:
@@ -138,6 +140,20 @@ def test_tree_map_nears_its_kernel_as_large_fragments_lose_weight(forest):
     assert gram_of(tree_map(as_trees(forest), 0.01, 1.0)) == pytest.approx(
         normalised(dots(whole, whole)), abs=0.005
     )
+
+
+@given(st.integers(0, 999), st.integers(1, 70), st.sampled_from([np.int16, np.float32]))
+def test_scoring_by_blocks_of_labels_equals_a_matrix_product(seed, labels, kind):
+    random = np.random.default_rng(seed)
+    every = np.r_[:40, (1 << KEY_BITS) - 10 : 1 << KEY_BITS].astype(np.int32)  # crowded, and at both ends
+    known = random.random(len(every)) < 0.6
+    dense, wanted = random.random((3, len(every)), np.float32), random.random((3, labels)) < 0.1
+    weights = _zeros(known.sum() + 1, labels, kind)
+    weights[:-1] = random.integers(-99, 99, weights[:-1].shape)
+    features = Features(dense.ravel(), np.tile(every, 3), np.arange(4) * len(every))
+    sums = _sums(*_Vocabulary(every[known]).rows([features]), wanted, weights)
+    expected = dense[:, known] @ weights[:-1, :labels]
+    assert sums[:, :labels][wanted] == pytest.approx(expected[wanted], abs=0.01)
 
 
 @pytest.mark.parametrize("with_sequences", [False, True])

@@ -8,6 +8,7 @@ import pytest
 from kbpop.kb.loading import load
 from kbpop.progress import SILENT
 from kbpop.registry import Registry
+from kbpop.training import selection
 from kbpop.training.completion import ProperNouns, complete
 from kbpop.training.corpus import read_corpus
 from kbpop.training.distant import Supervisor
@@ -38,11 +39,11 @@ def source(tmp_path_factory):
 
 @pytest.fixture
 def label(source, tmp_path):
-    def run(content, name="corpus.txt", hidden=None):
+    def run(content, name="corpus.txt", hidden=None, per_relation=10):
         (tmp_path / name).write_text(content, encoding="utf-8")
         kb, registry = source.knowledge, Registry()
         supervisor = Supervisor(source.select, kb.ontology, hidden)
-        examples = read_corpus([tmp_path / name], kb, supervisor, {}, SILENT).examples
+        examples = read_corpus([tmp_path / name], kb, supervisor, {}, SILENT, per_relation).examples
         recognisers = [ProperNouns(), registry.create("recogniser", "literals")]
         return supervisor.label(complete(examples, recognisers, registry.create("linker", "names"), kb))
 
@@ -81,6 +82,33 @@ def test_another_value_makes_a_firm_negative(label, source):
         1,
         1,
     )
+
+
+def test_an_object_that_the_kb_lacks_is_not_doubted(label):
+    [example] = label("Mara Voss, born in Lyon, moved to Qarth.")
+    assert "Mara Voss isCitizenOf Lyon" in written(example, example.doubted)
+    assert not any(fact.endswith("Qarth") for fact in written(example, example.doubted))
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_passage_about_the_topic_is_chosen_first_and_brings_the_opening(label, monkeypatch, order):
+    monkeypatch.setattr(selection, "_SPARE_CHARACTERS", 0)
+    monkeypatch.setattr(selection, "_PASSAGE_CHARACTERS", 10)
+    records = [
+        {"title": "Trams", "text": "Mara Voss once rode a tram in Lyon."},
+        {"title": "Mara Voss", "text": "Mara Voss was an engineer. She liked trams. She was born in Lyon."},
+    ]
+    [example] = label("\n".join(map(json.dumps, records[::order])), "leads.jsonl", per_relation=1)
+    assert (
+        " ".join(example.analysis.document.text.split()) == "Mara Voss was an engineer. She was born in Lyon."
+    )
+    assert written(example, example.facts) == {"Mara Voss wasBornIn Lyon"}
+
+
+def test_a_fact_that_keeps_recurring_earns_only_a_few_passages(label, monkeypatch):
+    monkeypatch.setattr(selection, "_SPARE_CHARACTERS", 0)
+    records = [{"text": f"The boat number {n} sailed to Oslo in Norway."} for n in range(8)]
+    assert len(label("\n".join(map(json.dumps, records)), "boats.jsonl")) == 3
 
 
 def test_links_identify_entities_through_redirects_that_come_later(label):
