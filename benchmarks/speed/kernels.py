@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import cycle
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from kbpop.kb.index import empty_knowledge
 from kbpop.model import Model
@@ -18,7 +18,13 @@ from kbpop_kernels.table import Table
 
 from .bench import Bench, Row
 
-PAPER = {"context": 0.0, "topic_pairs": False, "multi_instance": False, "relabel": False, "cost": 1.0}
+PAPER: dict[str, Any] = {
+    "context": 0.0,
+    "topic_pairs": False,
+    "multi_instance": False,
+    "relabel": False,
+    "cost": 1.0,
+}
 """The settings that leave only what the paper has."""
 _PEER_PAIRS, _PEER_SECONDS, _PEER_RATE = 4_000, 140, 29
 """SVM-light-TK trained one relation on so many pairs in so long, and then classified so many a second."""

@@ -67,7 +67,8 @@ def _document(sentences: list[list[_Row]]) -> tuple[Document, list[Mention]]:
 
 def _example(parsed: Analysis, mentions: list[Mention]) -> Example:
     sentence_at = parsed.tokens.sentence_at
-    whole, split = [], []
+    whole: list[Mention] = []
+    split: list[Mention] = []
     for mention in mentions:
         (whole if sentence_at(mention.start) == sentence_at(mention.end - 1) else split).append(mention)
     entities = tuple(Entity(parsed.text(mention), mention.type, (mention,)) for mention in whole)

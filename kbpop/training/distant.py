@@ -70,7 +70,8 @@ class Supervisor:
         analysis = example.analysis
         together = set(pairs_in_sentences(analysis))
         topic = next((analysis.entity_number[m] for own in analysis.by_sentence for m in own), None)
-        true, doubted = set(), set()
+        true: set[Fact] = set()
+        doubted: set[Fact] = set()
         for s, subject in enumerate(analysis.entities):
             if not (own := known.get(subject.iri or "")):
                 continue

@@ -55,7 +55,7 @@ class Ragged(NamedTuple):
 
     @property
     def lengths(self) -> Array:
-        return cast(Array, self.stops - self.starts)
+        return self.stops - self.starts
 
     def row(self, n: int) -> Array:
         return self.values[self.starts[n] : self.stops[n]]

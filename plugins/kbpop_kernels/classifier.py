@@ -92,7 +92,7 @@ class Classifier:
         return claims
 
     def _claims(self, table: Table, allowed: Array, single_winner: bool) -> Iterator[tuple[int, Claim]]:
-        table.keep(possible := allowed.any(axis=1))
+        table.keep(possible := np.flatnonzero(allowed.any(axis=1)))
         if not len(table):
             return
         allowed = allowed[possible]

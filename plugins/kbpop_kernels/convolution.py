@@ -91,7 +91,7 @@ def _trees(
 
 @compiled
 def _sequences(
-    queries: Array, starts: Array, stops: Array, symbols: Array, bounds: Array, decay: float
+    queries: Array, starts: Array, stops: Array, symbols: Array, bounds: Array, decay: np.float32
 ) -> Array:
     """For each length but the last, `above` holds the decayed weight of the common subsequences that end
     in a column of an earlier row, and `before` that of those that end above and to the left."""

@@ -85,7 +85,7 @@ def _scales(points: Points, kernel: Kernel) -> Array:
         ]
         for block in points.blocks(64)
     ]
-    squares = np.concatenate(diagonals, axis=1)
+    squares: Array = np.concatenate(diagonals, axis=1)
     return np.sqrt((1 - kernel.alpha) / np.where(squares > 0, squares, 1))
 
 

@@ -36,8 +36,6 @@ class Target(IntEnum):
 _DISTANT = len(Target)
 _RIVALLED_COST, _DOUBTED_COST = 0.3, 0.1
 """Shares of C: for a rivalled label, and for any negative that a KB, with all its gaps, vouches for."""
-_SUSPECT = [Target.MISSING, _DISTANT + Target.MISSING, _DISTANT + Target.FALSE]
-"""The negatives that may yet be true."""
 
 
 def signed_costs(settings: Settings, all_distant: bool) -> Array:
@@ -46,7 +44,7 @@ def signed_costs(settings: Settings, all_distant: bool) -> Array:
     rivalled, doubted = max(weak, _RIVALLED_COST), max(weak, _DOUBTED_COST)
     labelled = np.array([0, 1, -1, -rivalled, -weak])
     distant = np.array([0, 1, -doubted, -doubted, -weak]) * (1 if all_distant else settings.distant_cost)
-    return (np.append(labelled, distant) * settings.cost).astype(np.float32)
+    return np.array(np.append(labelled, distant) * settings.cost, np.float32)
 
 
 def by_types(labels: Iterable[Label], ontology: Ontology) -> list[Label]:
@@ -161,7 +159,7 @@ class Candidates:
 
 
 class Targets:
-    """A target for each pair and label, revised as the model learns."""
+    """A target for each pair and label, revised as the model learns. Distant ones gain nothing by that."""
 
     def __init__(self, matrix: Array, stating: Array, table: Table, settings: Settings) -> None:
         self._given, self._settings = matrix, settings
@@ -185,10 +183,10 @@ class Targets:
         self._aside = self._outdone(margins[self.pairs, self._labels])
         if self._settings.relabel:
             believed = np.flatnonzero(margins > 0)
-            self._aside = np.append(self._aside, believed[np.isin(self._given.flat[believed], _SUSPECT)])
+            self._aside = np.append(self._aside, believed[self._given.flat[believed] == Target.MISSING])
 
     def _outdone(self, scores: Array) -> Array:
-        """The cells of the pairs that are not their fact's best. Distant facts did better without this."""
+        """The cells of the pairs that are not their fact's best."""
         order = np.lexsort((-scores, self._facts))
         rest = order[(np.diff(self._facts[order], prepend=-1) == 0) & self._settings.multi_instance]
         cells = np.ravel_multi_index((self.pairs[rest], self._labels[rest]), self._given.shape)

@@ -34,7 +34,7 @@ class Settings(Plugin):
     multi_instance: bool = True
     """Whether a labelled fact is learned from its best pair of mentions, rather than from all."""
     relabel: bool = True
-    """Whether to set aside the weak and distant negatives that the other examples contradict."""
+    """Whether to set aside a labelled document's weak negatives that the other examples contradict."""
     epochs: int = 6
     weights: int = 1_500_000
     """The most weights that a model keeps. Each takes about three bytes on disk."""

@@ -89,7 +89,8 @@ def _trees(table: Table, markers: Array) -> Trees:
         [[c[side] for c in (table.start, table.stop, table.top)] for side in (table.first, table.second)]
     )
     columns = table.word, table.tag, phrase, is_clause, table.head
-    return Trees(*_grow(*columns, spans, markers, *table.path, table.summit, table.remote))
+    paths = table.path.values, table.path.starts, table.path.stops, table.summit
+    return Trees(*_grow(*columns, spans, markers, *paths, table.remote))
 
 
 @compiled

@@ -39,6 +39,14 @@ class Table:
     `remote`: the first is the document's topic, and the second stands in a sentence that does not mention it.
     """
 
+    first: Array
+    second: Array
+    remote: Array
+    path: Ragged
+    """The tokens from the first mention, or a remote pair's sentence's root, to the second."""
+    summit: Array
+    """The highest token of the path."""
+
     def __init__(self, batch: Sequence[Analysis], topic_pairs: bool) -> None:
         self._read_tokens(batch)
         self._read_mentions(batch)
@@ -93,8 +101,8 @@ class Table:
             self.types += [entity.type for entity in analysis.entities]
             entity_counts.append(len(analysis.entities))
         self.entity_bounds = offsets(np.array(entity_counts, np.int64))
-        self.start, self.stop, self.entity, self.document, literal = _column(rows).reshape(-1, 5).T.copy()
-        self.literal = literal > 0
+        self.start, self.stop, self.entity, self.document, flags = _column(rows).reshape(-1, 5).T.copy()
+        self.literal = flags > 0
         self.type = codes(self.types)[self.entity]
         self.kind = codes(map(attrgetter("kind"), self.mentions))
         self.sentence = np.searchsorted(self.sentence_bounds, self.start, side="right") - 1
@@ -150,10 +158,7 @@ class Table:
         self.remote = self.sentence[first] != self.sentence[second]
         source = np.where(self.remote, self.roots[self.sentence[second]], self.top[first])
         tokens, bounds, summits = _paths(self.head, self.depth, source, self.top[second])
-        self.path = Ragged.cut(tokens, bounds)
-        """The tokens from the first mention, or a remote pair's sentence's root, to the second."""
-        self.summit = summits
-        """The highest token of the path."""
+        self.path, self.summit = Ragged.cut(tokens, bounds), summits
         self.keep(self.path.lengths > 0)
 
 
