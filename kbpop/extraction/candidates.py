@@ -10,29 +10,40 @@ from .assertion import Assertions
 
 Votes = dict[str, Claim]
 """Each extractor's strongest claim of one fact."""
+Candidates = Mapping[Fact, list[tuple[str, Claim]]]
+"""The claims of each fact with their extractors' names, the strongest first."""
 
 
-def candidates(
-    analysis: Analysis, claims: Mapping[str, Iterable[Claim]], ontology: Ontology
-) -> dict[Fact, Votes]:
-    """The facts that the named extractors' claims put forward."""
-    found: defaultdict[Fact, Votes] = defaultdict(dict)
-    number, assertions = analysis.entity_number, Assertions(analysis)
+def candidates(analysis: Analysis, claims: Mapping[str, Iterable[Claim]], ontology: Ontology) -> Candidates:
+    """The facts that the named extractors' claims put forward, and that the ontology allows."""
+    found: defaultdict[Fact, list[tuple[str, Claim]]] = defaultdict(list)
+    number = analysis.entity_number
     for extractor, own in claims.items():
         for claim in sorted(own, key=lambda claim: -claim.confidence):
-            relation = ontology.relations.get(claim.relation)
-            if relation is None:
-                continue
-            if relation.symmetric and number[claim.subject] > number[claim.object]:
-                claim = replace(claim, subject=claim.object, object=claim.subject)
-            fact = Fact(number[claim.subject], claim.relation, number[claim.object])
-            if (
-                extractor not in found.get(fact, ())
-                and is_possible(analysis, fact, ontology)
-                and assertions.holds(claim, relation)
+            if relation := ontology.relations.get(claim.relation):
+                subject, object_ = number[claim.subject], number[claim.object]
+                if relation.symmetric and subject > object_:
+                    claim = replace(claim, subject=claim.object, object=claim.subject)
+                    subject, object_ = object_, subject
+                found[Fact(subject, claim.relation, object_)].append((extractor, claim))
+    return {fact: own for fact, own in found.items() if is_possible(analysis, fact, ontology)}
+
+
+def unchecked_votes(found: Candidates) -> dict[Fact, Votes]:
+    return {fact: dict(reversed(own)) for fact, own in found.items()}
+
+
+def asserted_votes(analysis: Analysis, found: Candidates, ontology: Ontology) -> dict[Fact, Votes]:
+    """The votes of the claims that the text asserts."""
+    assertions = Assertions(analysis)
+    votes: defaultdict[Fact, Votes] = defaultdict(dict)
+    for fact, own in found.items():
+        for extractor, claim in own:
+            if extractor not in votes.get(fact, ()) and assertions.holds(
+                claim, ontology.relations[fact.relation]
             ):
-                found[fact][extractor] = claim
-    return dict(found)
+                votes[fact][extractor] = claim
+    return dict(votes)
 
 
 def is_possible(analysis: Analysis, fact: Fact, ontology: Ontology) -> bool:

@@ -4,7 +4,6 @@ A calibration is the weights of a logistic regression on the features below, fit
 """
 
 import math
-from collections import defaultdict
 from collections.abc import Mapping
 
 from kbpop.model import team
@@ -17,6 +16,7 @@ Features = dict[str, float]
 
 _SILENCE = -5.0
 """The logit that stands for an extractor with no claim."""
+_RIVALS = ("subject", "relation", "object")
 
 
 def confidences(
@@ -29,10 +29,11 @@ def confidences(
     """Extractors that were calibrated together speak as one. Of the voices on a fact, the surest counts."""
     trained = [name for name in extractors if name in calibrations]
     together = [trained] if team(trained) in calibrations else [[name] for name in trained]
-    result = {
-        fact: max((claim.confidence for name, claim in cast.items() if name not in trained), default=0.0)
-        for fact, cast in votes.items()
-    }
+    result = dict.fromkeys(votes, 0.0)
+    for name in set(extractors).difference(trained):
+        for fact, cast in votes.items():
+            if name in cast:
+                result[fact] = max(result[fact], cast[name].confidence)
     for members in together:
         weights = calibrations[team(members)]
         for fact, found in features(analysis, votes, members, ontology).items():
@@ -41,7 +42,7 @@ def confidences(
 
 
 def probability(found: Features, weights: Weights) -> float:
-    score = sum(value * weights.get(name, 0.0) for name, value in found.items())
+    score = sum([value * weights.get(name, 0.0) for name, value in found.items()])
     return (1 + math.tanh(score / 2)) / 2
 
 
@@ -52,41 +53,43 @@ def features(
     logits = {
         fact: [_logit(cast[name].confidence) if name in cast else _SILENCE for name in members]
         for fact, cast in votes.items()
-        if any(name in cast for name in members)
+        if not cast.keys().isdisjoint(members)
     }
     mean = {fact: sum(own) / len(own) for fact, own in logits.items()}
-    best: defaultdict[tuple[int | str | None, ...], float] = defaultdict(lambda: _SILENCE)
-    for fact, score in mean.items():
-        for key in _rivalries(fact).values():
-            best[key] = max(best[key], score)
+    best: dict[tuple[int | str | None, ...], float] = {}
+    for fact in sorted(mean, key=mean.__getitem__):
+        best.update(dict.fromkeys(_rivalries(fact), mean[fact]))
+    sentence = {mention.start: n for n, own in enumerate(analysis.by_sentence) for mention in own}
 
     described = {}
     for fact, own in logits.items():
-        relation = ontology.relations[fact.relation]
-        claims = [votes[fact][name] for name in members if name in votes[fact]]
-        sentence_at = analysis.tokens.sentence_at
-        found = {"bias": 1.0, f"relation {relation.iri}": 1.0}
+        cast, score = votes[fact], mean[fact]
+        found = {"bias": 1.0, f"relation {fact.relation}": 1.0}
+        across = by_reference = True
         for name, logit in zip(members, own, strict=True):
-            found |= {name: logit, f"{name} above even": max(0.0, logit), f"{name} silent": logit == _SILENCE}
-        found["across sentences"] = all(
-            sentence_at(c.subject.start) != sentence_at(c.object.start) for c in claims
-        )
-        found["by reference"] = all(c.subject.kind != "name" or c.object.kind != "name" for c in claims)
-        reverse = mean.get(Fact(fact.object, fact.relation, fact.subject), _SILENCE)
-        found["behind its reverse"] = max(0.0, reverse - mean[fact])
-        for rivalry, key in _rivalries(fact).items():
-            single = ", single-valued" if relation.single_valued else ""
-            found[f"behind {rivalry}{single}"] = best[key] - mean[fact]
+            found[name] = logit
+            if logit > 0:
+                found[f"{name} above even"] = logit
+            elif logit == _SILENCE:
+                found[f"{name} silent"] = 1.0
+            if claim := cast.get(name):
+                across &= sentence[claim.subject.start] != sentence[claim.object.start]
+                by_reference &= not claim.subject.kind == claim.object.kind == "name"
+        found["across sentences"], found["by reference"] = across, by_reference
+        if (reverse := mean.get(Fact(fact.object, fact.relation, fact.subject), _SILENCE)) > score:
+            found["behind its reverse"] = reverse - score
+        single = ", single-valued" if ontology.relations[fact.relation].single_valued else ""
+        for rival, key in zip(_RIVALS, _rivalries(fact), strict=True):
+            if best[key] > score:
+                found[f"behind another {rival}{single}"] = best[key] - score
         described[fact] = found
     return described
 
 
-def _rivalries(fact: Fact) -> dict[str, tuple[int | str | None, ...]]:
-    return {
-        "another subject": (None, fact.relation, fact.object),
-        "another relation": (fact.subject, None, fact.object),
-        "another object": (fact.subject, fact.relation, None),
-    }
+def _rivalries(fact: Fact) -> tuple[tuple[int | str | None, ...], ...]:
+    """The fact with each of `_RIVALS` left open."""
+    subject, relation, object_ = fact
+    return (None, relation, object_), (subject, None, object_), (subject, relation, None)
 
 
 def _logit(confidence: float) -> float:

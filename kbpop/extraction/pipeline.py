@@ -1,6 +1,6 @@
 """Documents in, claims out: a pure function of the document, the model and the name index."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +9,7 @@ from kbpop.plugin import Analysis, Claim, Document, Fact, Knowledge, Trainable
 from kbpop.registry import Registry, Role
 
 from . import stages
-from .candidates import Votes, candidates, is_possible
+from .candidates import Candidates, Votes, asserted_votes, candidates, is_possible, unchecked_votes
 from .confidence import confidences
 from .contracts import blaming
 from .parser import shared_parser
@@ -42,19 +42,23 @@ class Pipeline:
     def find_entities(self, batch: Sequence[Analysis]) -> list[Analysis]:
         return stages.link(stages.recognise(batch, self.recognisers, self.kb), self.linker, self.kb)
 
-    def votes(self, batch: Sequence[Analysis]) -> list[dict[Fact, Votes]]:
+    def candidates(self, batch: Sequence[Analysis]) -> list[Candidates]:
         raw = stages.extract(batch, self.extractors, self.ontology)
         return [candidates(a, claims, self.ontology) for a, claims in zip(batch, raw, strict=True)]
 
     def relate(self, batch: Sequence[Analysis]) -> list[Analysis]:
         """Fill in the claims, one for each fact, in the store's vocabulary."""
-        return [self.judge(a, votes) for a, votes in zip(batch, self.votes(batch), strict=True)]
+        related = []
+        for analysis, found in zip(batch, self.candidates(batch), strict=True):
+            # Reading what is asserted is slow, and most candidates are too unlikely to need it.
+            likely = {fact: found[fact] for fact in self._likely(analysis, unchecked_votes(found))}
+            related.append(self.judge(analysis, asserted_votes(analysis, likely, self.ontology)))
+        return related
 
-    def judge(self, analysis: Analysis, votes: dict[Fact, Votes]) -> Analysis:
-        names = [extractor.name for extractor in self.extractors]
-        judged = confidences(analysis, votes, names, self.model.calibrations, self.ontology)
+    def judge(self, analysis: Analysis, votes: Mapping[Fact, Votes]) -> Analysis:
+        judged = self._likely(analysis, votes)
         claims: dict[Fact, Claim] = {}
-        for fact in sorted((f for f in judged if judged[f] >= FLOOR), key=lambda f: (-judged[f], f)):
+        for fact in sorted(judged, key=lambda f: (-judged[f], f)):
             shown = min(votes[fact].values(), key=lambda c: (_reach(analysis, c), -c.confidence))
             credited = tuple(sorted(votes[fact]))
             for claim in self._translated(
@@ -65,6 +69,11 @@ class Pipeline:
                     claims.setdefault(written, claim)
         ordered = sorted(claims.values(), key=lambda c: (c.subject.start, c.object.start, c.relation))
         return replace(analysis, claims=tuple(ordered))
+
+    def _likely(self, analysis: Analysis, votes: Mapping[Fact, Votes]) -> dict[Fact, float]:
+        names = [extractor.name for extractor in self.extractors]
+        judged = confidences(analysis, votes, names, self.model.calibrations, self.ontology)
+        return {fact: confidence for fact, confidence in judged.items() if confidence >= FLOOR}
 
     def _translated(self, claim: Claim) -> Iterator[Claim]:
         for relation, reverse in self._translations[claim.relation]:

@@ -46,10 +46,10 @@ class Ontology:
     def allows(self, subject_type: str, relation: str, object_type: str) -> bool:
         """False only where a type is known to be disjoint from the relation's domain or range."""
         known = self.relations[relation]
-        return all(
-            any(self.compatible(found, wanted) for wanted in allowed or (UNTYPED,))
-            for found, allowed in ((subject_type, known.domain), (object_type, known.range))
-        )
+        return self._fits(subject_type, known.domain) and self._fits(object_type, known.range)
+
+    def _fits(self, found: str, allowed: frozenset[str]) -> bool:
+        return found in allowed or any(self.compatible(found, wanted) for wanted in allowed or (UNTYPED,))
 
 
 class KnownEntity(NamedTuple):

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from kbpop.extraction import stages
-from kbpop.extraction.candidates import candidates
+from kbpop.extraction.candidates import asserted_votes, candidates
 from kbpop.extraction.setup import DEFAULT_THRESHOLD
 from kbpop.plugin import Extractor, Plugin, Reader
 
@@ -44,6 +44,6 @@ def facts(
     labels = [entity.value.lexical if entity.value else entity.label for entity in analysis.entities]
     return {
         (labels[fact.subject], ontology.relations[fact.relation].name, labels[fact.object])
-        for fact, votes in candidates(analysis, claims, ontology).items()
+        for fact, votes in asserted_votes(analysis, candidates(analysis, claims, ontology), ontology).items()
         if votes[extractor.name].confidence >= min_confidence
     }

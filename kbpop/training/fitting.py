@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from kbpop.extraction.candidates import asserted_votes
 from kbpop.extraction.contracts import blaming
 from kbpop.extraction.pipeline import Pipeline, load_plugins
 from kbpop.extraction.setup import DEFAULT_THRESHOLD, Setup, check_settings
@@ -131,8 +132,9 @@ class Fitter:
         documents: list[HeldOut] = []
         for batch in batches(held_out, lambda example: len(example.analysis.tokens), 3_000):
             found = pipeline.find_entities([Analysis(e.analysis.document, e.analysis.tokens) for e in batch])
-            judges = [Judge(example, pipeline.ontology, lenient) for example in batch]
-            documents += map(HeldOut, judges, found, pipeline.votes(found))
+            for example, analysis, offered in zip(batch, found, pipeline.candidates(found), strict=True):
+                votes = asserted_votes(analysis, offered, pipeline.ontology)
+                documents.append(HeldOut(Judge(example, pipeline.ontology, lenient), analysis, votes))
             self._progress.advance(len(batch))
 
         trained = [name for name in model.relations if name in model.learnt]

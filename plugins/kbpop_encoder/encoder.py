@@ -75,7 +75,7 @@ class Encoder(Recogniser, Extractor, Trainable):
             from .training import Schedule, train
         except ModuleNotFoundError as error:
             raise KbpopError(
-                f"training the encoder needs {error.name}. Install kbpop[train-encoder], "
+                f"training the encoder needs {error.name}. Install kbpop's train-encoder extra, "
                 "or train the fast models: --ner smm --relations csk."
             ) from error
         schedule = Schedule(self.epochs, self.max_steps, self.learning_rate, self.keep, self.seed)

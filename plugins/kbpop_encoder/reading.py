@@ -15,8 +15,10 @@ from .pairs import Candidates, candidates
 from .pretrained import Pretrained
 from .windows import PASSAGE, Window, extent, passages, windows
 
-_FLOOR = -4.0
+_FLOOR = -3.0
 """The lowest logit that makes a claim."""
+_SURE_ENDING = 4.0
+"""The logit that it takes for a capitalised name to end in lower case, since rare nouns get swept in."""
 _KEPT_TOKENS = 100_000
 """States kept from recognising for extracting, at 1.5 kB each. Any more are computed again."""
 
@@ -81,7 +83,8 @@ class Reading:
         weights, types = self._network.heads, self._network.labels.types
         logits = heads.boundary_logits(weights, words, (np.arange(len(words)) - 1).clip(min=0))
         begins, continues = logits[:, heads.BEGINS], logits[:, heads.CONTINUES]
-        inside = np.logaddexp(begins, continues) > logits[:, heads.OUTSIDE]
+        margins = np.logaddexp(begins, continues) - logits[:, heads.OUTSIDE]
+        inside = margins > 0
         joined = inside & np.roll(inside, 1) & (continues > begins)
         first = window.tokens.start
         sentences = slice(bisect_left(tokens.bounds, first), bisect_left(tokens.bounds, window.tokens.stop))
@@ -89,6 +92,9 @@ class Reading:
         starts, stops = np.flatnonzero(inside & ~joined), np.flatnonzero(inside & ~np.roll(joined, -1)) + 1
         of_types = heads.type_logits(weights, words)
         for start, stop in zip(starts.tolist(), stops.tolist(), strict=True):
+            lower = [word.islower() for word in tokens.words[first + start : first + stop]]
+            while not lower[0] and lower.pop() and margins[stop - 1] < _SURE_ENDING:
+                stop -= 1
             type_ = types[of_types[start:stop].sum(0).argmax()] if types else UNTYPED
             yield Mention(tokens.starts[first + start], tokens.ends[first + stop - 1], type_)
 

@@ -188,7 +188,7 @@ encoder.recognise([Analysis(Document("Ida"), tokens)], None)
 encoder.fit([], None)
 """
     error = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr
-    assert "KbpopError: training the encoder needs torch. Install kbpop[train-encoder]" in error
+    assert "KbpopError: training the encoder needs torch. Install kbpop's train-encoder extra" in error
 
 
 @pytest.mark.parametrize("file", ["network.json", "weights.safetensors", "layers.onnx"])

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from kbpop.extraction import stages
-from kbpop.extraction.candidates import candidates
+from kbpop.extraction.candidates import asserted_votes, candidates
 from kbpop.kb.index import empty_knowledge
 from kbpop.plugin import Mention, Recogniser
 from kbpop_linking.linker import NamesLinker
@@ -35,7 +35,7 @@ def facts(parse):
         [claims], entities = stages.extract(batch, [Quantities()], kb.ontology), batch[0].entities
         return "; ".join(
             f"{entities[s].label} {kb.ontology.relations[r].name} {entities[o].value.lexical}"
-            for s, r, o in candidates(batch[0], claims, kb.ontology)
+            for s, r, o in asserted_votes(batch[0], candidates(batch[0], claims, kb.ontology), kb.ontology)
         )
 
     return found
