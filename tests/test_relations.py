@@ -64,7 +64,6 @@ isCitizenOf | [Tomas Rezek] is a {Czech} goalkeeper with a gift for saving penal
 isLeaderOf | [Monica Hale], the chief executive of {Norden Mutual}, defended the bonuses.
 isLocatedIn | [Marlow] is a quiet market town in {Buckinghamshire}.
 isMarriedTo | After a long engagement, [Henrik Voss] married {Julia Stern} in 1974.
-legislature | The {Storting} is the unicameral parliament of [Norway].
 livesIn | These days [Helena Brandt] lives in {Lisbon} with two cats.
 lyricist | The lyrics of the song "[Harbour Lights]" were written by {Sam Ellery}.
 manufacturer | The [Corsair GT] is a sports car manufactured by {Bellamy Motors}.
