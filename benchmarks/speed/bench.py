@@ -17,6 +17,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import psutil
+import pyoxigraph
+
+from kbpop.store import Store
 
 KBPOP = (sys.executable, "-m", "kbpop")
 FAST = ("--ner", "smm", "--relations", "csk")
@@ -79,6 +82,13 @@ class Bench:
         timed(*KBPOP, "load", self.data / "yago3", "--store", self.scratch / "yago")
         return self.scratch / "yago"
 
+    @cached_property
+    def triples(self) -> Path:
+        """YAGO as N-Triples."""
+        with Store(self.yago).read() as snapshot:
+            snapshot.rdf.dump(self.scratch / "yago.nt", from_graph=pyoxigraph.DefaultGraph())
+        return self.scratch / "yago.nt"
+
     def store(self) -> Path:
         return Path(shutil.copytree(self.yago, self.fresh()))
 
@@ -88,13 +98,22 @@ class Bench:
             texts = [json.loads(line)["text"] for line in lines]
         return (text for first in range(97) for text in texts[first::97])
 
-    def corpus(self, words: int) -> Path:
-        """A folder with a file for each introduction, up to so many words."""
-        folder = self.scratch / f"corpus-{words}"
+    def texts(self, words: int, skip: int = 0) -> list[str]:
+        """Introductions with so many words in all, after those that hold the first `skip` words."""
+        texts, seen = [], 0
+        for text in self.introductions():
+            if seen >= skip + words:
+                break
+            if seen >= skip:
+                texts.append(text)
+            seen += len(text.split())
+        return texts
+
+    def corpus(self, words: int, skip: int = 0) -> Path:
+        """A folder with a file for each of those texts."""
+        folder = self.scratch / f"corpus-{words}-{skip}"
         if not folder.exists():
             folder.mkdir()
-            for number, text in enumerate(self.introductions()):
+            for number, text in enumerate(self.texts(words, skip)):
                 (folder / f"{number}.txt").write_text(text, encoding="utf-8")
-                if (words := words - len(text.split())) <= 0:
-                    break
         return folder

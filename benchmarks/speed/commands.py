@@ -1,29 +1,30 @@
 """The commands, as whole processes."""
 
+import os
+import re
 import sys
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
 import joblib
-import pyoxigraph
 
 from kbpop.extraction.parser_model import locate_model
-from kbpop.store import Store
 
 from .bench import FAST, KBPOP, Bench, Row, Run, timed
 
 PEERS = (sys.executable, "-m", "benchmarks.speed.peers")
 _PAGE_WORDS = 450
 _FILES = 10_000
+_ENTITY = re.compile(rb"(/resource/[A-Z][^>]*)>")
 
 
 def _spacy(folder: Path, processes: int, repeat: int = 1) -> Run:
     return timed(*PEERS, "stock_spacy", locate_model(), folder, processes, repeat=repeat)
 
 
-def _ingest(bench: Bench, folder: Path, *options: object) -> Run:
-    return timed(*KBPOP, "ingest", folder, "--store", bench.store(), *options)
+def _ingest(bench: Bench, folder: Path, *options: object, store: Path | None = None) -> Run:
+    return timed(*KBPOP, "ingest", folder, "--store", store or bench.store(), *options)
 
 
 def ingest(bench: Bench) -> Iterator[Row]:
@@ -32,21 +33,49 @@ def ingest(bench: Bench) -> Iterator[Row]:
     _ingest(bench, bench.corpus(_PAGE_WORDS))  # fetches and compiles what a first run does
     peer = _spacy(corpus, cores)
     beside = f"stock spaCy, {cores} processes ({bench.words / peer.seconds:,.0f} words/s)"
-    fast, default = _ingest(bench, corpus, *FAST), _ingest(bench, corpus)
+    filled = bench.store()
+    fast, default = _ingest(bench, corpus, *FAST, store=filled), _ingest(bench, corpus)
     for name, run, target in (("`--ner smm --relations csk`", fast, "2×"), ("default model", default, "1×")):
         speed = f"{peer.seconds / run.seconds:.2f}× ({bench.words / run.seconds:,.0f} words/s)"
         yield Row(f"`ingest`, {name}, {bench.words:,} words", beside, target, speed, run.peak_mb)
 
-    alone = _ingest(bench, corpus, *FAST, "--workers", 1)
+    alone = timed(
+        "taskset",
+        "-c",
+        min(os.sched_getaffinity(0)),
+        *KBPOP,
+        "ingest",
+        corpus,
+        "--store",
+        bench.store(),
+        *FAST,
+    )
     yield Row(
         f"the fast `ingest` on {cores} cores",
-        "`--workers 1`",
+        "on one core",
         "1.7× on two",
         f"{alone.seconds / fast.seconds:.2f}×",
     )
-    tenth = _ingest(bench, bench.corpus(bench.words // 10), *FAST)
-    growth = f"{fast.seconds / (10 * tenth.seconds):.2f}×"
-    yield Row("its time for a word", "a tenth of the corpus", "at most 1.3×", growth, tenth.peak_mb)
+    tenth = bench.corpus(bench.words // 10, skip=bench.words)
+    usual, later = _ingest(bench, tenth, *FAST), _ingest(bench, tenth, *FAST, store=filled)
+    for name, beside, ratio, run in (
+        ("on ten times the corpus", "a tenth of it", fast.seconds / 10 / usual.seconds, fast),
+        ("in a store that holds ten times as much", "a new store", later.seconds / usual.seconds, later),
+    ):
+        yield Row(f"its time for a word {name}", beside, "at most 1.3×", f"{ratio:.2f}×", run.peak_mb)
+
+
+def large_kb(bench: Bench) -> Iterator[Row]:
+    """YAGO, and nine copies of its facts and types with each entity renamed."""
+    files = []
+    for copy in range(9):
+        files.append(file := bench.scratch / f"copy-{copy}.nt")
+        file.write_bytes(_ENTITY.sub(rb"\1_%c>" % (65 + copy), bench.triples.read_bytes()))
+    timed(*KBPOP, "load", bench.triples, *files, "--store", store := bench.fresh())
+    corpus = bench.corpus(bench.words // 10)
+    usual, large = _ingest(bench, corpus, *FAST), _ingest(bench, corpus, *FAST, store=store)
+    ratio = f"{large.seconds / usual.seconds:.2f}×"
+    yield Row("the fast `ingest` with ten times the KB", "with YAGO", "at most 1.3×", ratio, large.peak_mb)
 
 
 def page(bench: Bench) -> Iterator[Row]:
@@ -77,11 +106,8 @@ def unchanged(bench: Bench) -> Iterator[Row]:
 
 
 def load(bench: Bench) -> Iterator[Row]:
-    triples = bench.scratch / "yago.nt"
-    with Store(bench.yago).read() as snapshot:
-        snapshot.rdf.dump(triples, from_graph=pyoxigraph.DefaultGraph())
-    peer = timed(*PEERS, "bulk_load", triples, bench.fresh())
-    for name, source in (("N-Triples", triples), ("YAGO's TSV", bench.data / "yago3")):
+    peer = timed(*PEERS, "bulk_load", bench.triples, bench.fresh())
+    for name, source in (("N-Triples", bench.triples), ("YAGO's TSV", bench.data / "yago3")):
         run = timed(*KBPOP, "load", source, "--store", bench.fresh())
         ratio = f"{run.seconds / peer.seconds:.2f}× ({run.seconds:.0f} s)"
         yield Row(

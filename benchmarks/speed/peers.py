@@ -19,4 +19,4 @@ def bulk_load(triples: str, store: str) -> None:
 
 
 if __name__ == "__main__":
-    {"stock_spacy": stock_spacy, "bulk_load": bulk_load}[sys.argv[1]](*sys.argv[2:])  # type: ignore[operator]
+    {"stock_spacy": stock_spacy, "bulk_load": bulk_load}[sys.argv[1]](*sys.argv[2:])
