@@ -25,7 +25,7 @@ from kbpop.training.parses import parse_cached
 from kbpop_linking.lexicon import DEMONYMS
 
 HELD_OUT = 300
-"""The last articles of articles-4, which the bundled model is not trained on."""
+"""The last articles of articles-4, which neither the bundled model nor the linker's weights saw."""
 _TRIMMINGS = re.compile(r"^[Tt]he |['’]s$")
 _DATE_PAGE = re.compile(r"\d+s?(?: BC| in .*)?$|[A-Z][a-z]+ \d+$|\d+ [A-Z][a-z]+$")
 
@@ -102,14 +102,14 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--store", type=Path, help="A store that holds DATA/yago3 already.")
     parser.add_argument("--model", type=Path)
-    parser.add_argument("--ner", default="smm")
+    parser.add_argument("--ner")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         store = options.store or Path(folder, "store")
         if not options.store:
             load(store, [str(options.data / "yago3")])
         with Store(store).read() as snapshot:
-            measure(options.data, snapshot.knowledge, Setup(options.model, options.ner, ("csk",)))
+            measure(options.data, snapshot.knowledge, Setup(options.model, options.ner))
 
 
 if __name__ == "__main__":
