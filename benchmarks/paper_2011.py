@@ -15,6 +15,7 @@ from pathlib import Path
 from kbpop.extraction.pipeline import Pipeline
 from kbpop.extraction.setup import DEFAULT_THRESHOLD, Setup
 from kbpop.kb.loading import load
+from kbpop.model import BUNDLED
 from kbpop.plugin import Analysis, Example, Mention
 from kbpop.progress import SILENT
 from kbpop.registry import Registry
@@ -29,7 +30,7 @@ from kbpop.training.train import hold_out, read_examples
 from .speed.kernels import PAPER, first_pairs
 
 KERNELS = ("ck1", "csk")
-LABELS = {"distant": "Distant alone", "added": "With wiki-train added"}
+LABELS = {"distant": "Distant alone", "added": "With wiki-train added", "bundled": "Labelled alone"}
 SMALL_PAIRS = 4_000
 LENIENT = 0.3
 """The threshold at which `csk`, trained on labelled documents, has its best F1 on wiki-tune."""
@@ -60,7 +61,7 @@ class Experiments:
 
     def model(self, labels: str, kernel: str) -> Path:
         """`ck1` shares the recogniser that was trained with `csk`."""
-        folder = self._models / f"{labels}-{kernel}"
+        folder = BUNDLED if labels == "bundled" else self._models / f"{labels}-{kernel}"
         if not folder.exists():
             plan = Plan("smm", (kernel,)) if kernel == "csk" else self._keeping_smm(labels, kernel)
             if labels == "distant":
@@ -77,8 +78,8 @@ class Experiments:
             self._train(folder, plan, first_pairs(self._tune, SMALL_PAIRS, False), self._tune[-100:])
         return folder
 
-    def score(self, model: Path, entities_given: bool) -> Scorecard:
-        pipeline = Pipeline(Setup(model), self.kb)
+    def score(self, model: Path, kernel: str, entities_given: bool) -> Scorecard:
+        pipeline = Pipeline(Setup(model, "smm", (kernel,)), self.kb)
         return evaluate(
             self._dev, pipeline, entities_given=entities_given, one_sentence=True, card=OneSentence()
         )
@@ -104,7 +105,7 @@ def print_tables(experiments: Experiments) -> None:
     by_relation = {}
     for labels, heading in LABELS.items():
         for kernel, given in product(reversed(KERNELS), (True, False)):
-            card = experiments.score(experiments.model(labels, kernel), given)
+            card = experiments.score(experiments.model(labels, kernel), kernel, given)
             task = f"{kernel.upper()}, {'entities given' if given else 'end to end'}"
             _row(heading, task, *_relation_figures(card))
             if given:
@@ -119,7 +120,7 @@ def print_tables(experiments: Experiments) -> None:
 
     _head(f"The paper's kernels alone, {SMALL_PAIRS:,} pairs, entities given", *_FIGURES)
     for kernel, exact in product(KERNELS, (True, False)):
-        card = experiments.score(experiments.small_model(kernel, exact), entities_given=True)
+        card = experiments.score(experiments.small_model(kernel, exact), kernel, entities_given=True)
         _row(f"{kernel.upper()}, {'exact' if exact else 'scalable'}", *_relation_figures(card))
 
 
