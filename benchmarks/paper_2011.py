@@ -32,6 +32,8 @@ from .speed.kernels import PAPER, first_pairs
 KERNELS = ("ck1", "csk")
 LABELS = {"distant": "Distant alone", "added": "With wiki-train added", "bundled": "Labelled alone"}
 SMALL_PAIRS = 4_000
+_CONVERGED = 30
+"""Epochs after which the scalable SVM, like the exact one, has settled."""
 LENIENT = 0.3
 """The threshold at which `csk`, trained on labelled documents, has its best F1 on wiki-tune."""
 _FIGURES = ("Precision", "Recall", "F1", f"F1 at {LENIENT}")
@@ -74,7 +76,7 @@ class Experiments:
         """The paper's kernels alone, trained on the first pairs of wiki-tune and calibrated on its end."""
         folder = self._models / f"{'exact' if exact else 'scalable'}-{kernel}"
         if not folder.exists():
-            plan = self._keeping_smm("added", kernel, exact=exact, **PAPER)
+            plan = self._keeping_smm("added", kernel, exact=exact, epochs=_CONVERGED, **PAPER)
             self._train(folder, plan, first_pairs(self._tune, SMALL_PAIRS, False), self._tune[-100:])
         return folder
 
