@@ -25,7 +25,7 @@ from kbpop.training.parses import parse_cached
 from kbpop_linking.lexicon import DEMONYMS
 
 HELD_OUT = 300
-"""The last articles of articles-4, which neither the bundled model nor the linker's weights saw."""
+"""The last articles of articles-4, which the bundled model is not trained on."""
 _TRIMMINGS = re.compile(r"^[Tt]he |['’]s$")
 _DATE_PAGE = re.compile(r"\d+s?(?: BC| in .*)?$|[A-Z][a-z]+ \d+$|\d+ [A-Z][a-z]+$")
 

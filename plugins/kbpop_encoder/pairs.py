@@ -1,5 +1,6 @@
 """The pairs of mentions in a passage that are worth scoring, and how each pair is joined."""
 
+from bisect import bisect_right
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
@@ -10,7 +11,9 @@ from kbpop.plugin import LITERAL_TYPES, NUM, TIME, Analysis, Mention, Tokens
 from .windows import DEPS
 
 REACH, TOPIC_REACH = 2, 8
-"""How many sentences apart two mentions may be: any two, and two of which one is the passage's topic."""
+"""How many sentences apart two mentions may be: any two, and two of which one is the document's topic."""
+OPENING = 200
+"""Within so many tokens of the document's start, the topic is paired across paragraphs too."""
 MOST_BETWEEN = 48
 """The most mentions between two that are paired. It keeps the cost of a long list linear."""
 CLIMB = 8
@@ -81,9 +84,14 @@ def candidates(analysis: Analysis, inside: range, literals: Collection[str]) -> 
     numbers = np.array([analysis.entity_number[mention] for mention in mentions])
     literal = kinds >= _KINDS[TIME]
     same = numbers[:, None] == numbers
-    topic = same[literal.argmin()]
+    topic = numbers == _topic(analysis)
+    blocks = np.array(
+        [bisect_right(analysis.document.prose, m.start, key=lambda b: b.start) for m in mentions]
+    )
+    opening = anchors[:, 0] + inside.start < OPENING
+    joined = (blocks[:, None] == blocks) | ((topic[:, None] | topic) & opening[:, None] & opening)
 
-    subjects, objects = np.nonzero(_paired(same, sentences, topic) & ~literal[:, None])
+    subjects, objects = np.nonzero(_paired(same, sentences, topic) & joined & ~literal[:, None])
     if not len(subjects):
         return None
     order = np.lexsort((numbers[objects], numbers[subjects]))
@@ -127,6 +135,12 @@ def candidates(analysis: Analysis, inside: range, literals: Collection[str]) -> 
         bags=opens_bag.cumsum() - 1,
     )
     return Candidates(mentions, entities[opens_bag], pairs)
+
+
+def _topic(analysis: Analysis) -> int:
+    """The entity that is mentioned first."""
+    names = (m for own in analysis.by_sentence for m in own if m.type not in LITERAL_TYPES)
+    return next((analysis.entity_number[mention] for mention in names), -1)
 
 
 def _paired(same: Any, sentences: Any, topic: Any) -> Any:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from .lexicon import GIVEN_NAMES, NOUN_SORT, PER
+from .lexicon import GIVEN_NAMES, HONOURS, NOUN_SORT, PER
 from .people import QUOTED, is_title, person_name
 from .referents import Name, Referent, words_of
 
@@ -23,7 +23,7 @@ def label(referents: Sequence[Referent]) -> None:
         name = max(referent.names, key=lambda name: _fullness(name, name.words in aliases))
         referent.label = name.text
         if referent.sort == PER:
-            referent.label = _without_titles(QUOTED.sub("", name.text))
+            referent.label = _without_honours(_without_titles(QUOTED.sub("", name.text)))
             referent.local = all(person_name(name.words).bare for name in referent.names)
             partner = starting.get(name.tokens.stop + 1)
             if referent.local and partner and partner.before == "and":
@@ -48,6 +48,12 @@ def _without_titles(text: str) -> str:
     words = words_of(text)
     titled = rest and words_of(first) == words[:1] and is_title(words) and words[0] not in _RANKS
     return _without_titles(rest) if titled else text
+
+
+def _without_honours(text: str) -> str:
+    rest, _, last = text.rpartition(" ")
+    honoured = " " in rest and not last.istitle() and "".join(words_of(last)) in HONOURS
+    return _without_honours(rest.rstrip(",")) if honoured else text
 
 
 def _share_surname(referent: Referent, name: Name, partner: Name) -> None:

@@ -1,4 +1,6 @@
-from kbpop.plugin import TIME
+from dataclasses import replace
+
+from kbpop.plugin import TIME, Span
 from kbpop_encoder.pairs import MOST_BETWEEN, REACH, candidates
 
 FILLER = " Nothing more is known."
@@ -61,3 +63,15 @@ def test_every_item_of_a_list_is_near_its_verb(marked):
     from_ida = pairs.subjects == 0
     assert {analysis.tokens.words[token] for token in pairs.apex[from_ida]} == {"visited"}
     assert pairs.climbs[from_ida].tolist() == [[1, 1]] + [[1, 2]] * 4
+
+
+def test_only_the_topic_is_paired_across_paragraphs(marked):
+    [analysis] = marked("[Ida|PER] met [Otto|PER]. Then [Graz|LOC] grew.")
+    blocks = Span(0, 13), Span(14, len(analysis.document.text))
+    split = replace(analysis, document=replace(analysis.document, blocks=blocks))
+    assert names(analysis) - names(split) == {("Otto", "Graz"), ("Graz", "Otto")}
+
+
+def test_a_later_passage_has_no_topic_of_its_own(marked):
+    [analysis] = marked("[Ida|PER] sang. [Otto|PER] left." + FILLER * REACH + " Then [Graz|LOC] grew.")
+    assert candidates(analysis, range(3, len(analysis.tokens)), ()) is None

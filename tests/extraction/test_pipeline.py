@@ -204,7 +204,7 @@ def test_an_unreadable_model_is_refused(tmp_path, manifest, message):
 def test_a_package_that_fails_leaves_the_others_working(monkeypatch):
     from importlib.metadata import EntryPoint, entry_points
 
-    misspelt = SimpleNamespace(kbpop_extracters=hookimpl(lambda: []))
+    misspelt = SimpleNamespace(kbpop_extracters=hookimpl(lambda: ()))
     installed = [
         *entry_points(group="kbpop"),
         EntryPoint("absent", "kbpop_absent", "kbpop"),

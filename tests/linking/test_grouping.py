@@ -22,6 +22,7 @@ CASES = """
 [MARA VOSS] is a chemist. [Mara Voss] lives alone. > MARA VOSS, MARA VOSS
 [Jan van der Berg] is a painter. [Van der Berg] lives alone. > Jan van der Berg, Jan van der Berg
 [Mary of Teck] was a queen. [Teck|L] is far away. > Mary of Teck, Teck
+[Mara Voss FRS] is a chemist. > Mara Voss
 [Paul Hale] met [Paula Hale]. > Paul Hale, Paula Hale
 [Tom Hale] is the son of [Ian Hale] and [Eva Hale]. [Hale] paints. > Tom Hale, Ian Hale, Eva Hale, Tom Hale
 [Alfred John Smith] was the son of [Alfred Smith]. > Alfred John Smith, Alfred Smith
