@@ -1,6 +1,6 @@
 """A schema that is not YAGO's: 80 Wikidata properties, learnt from a KB and plain sentences.
 
-Run as `python -m benchmarks.own_schema DATA [--work DIR]`. The KB holds the facts of pairs-train, the corpus
+Run as `python -m benchmarks.own_schema DATA [--encoder]`. The KB holds the facts of pairs-train, the corpus
 holds its sentences with nothing marked, and pairs-dev is scored. Only a sentence's marked pair is judged.
 """
 
@@ -17,6 +17,7 @@ from rdflib import OWL, RDF, RDFS, Graph, Literal, Namespace
 
 from kbpop.extraction.pipeline import Pipeline
 from kbpop.extraction.setup import DEFAULT_THRESHOLD, Setup
+from kbpop.model import BUNDLED
 from kbpop.plugin import Span, name_key
 from kbpop.training.completion import complete
 from kbpop.training.labelled import Record, read_labelled, read_records
@@ -31,6 +32,7 @@ ENTITY = Namespace("https://example.org/entity/")
 
 LENIENT = 0.3
 """The threshold that was best on a held-out part of pairs-train."""
+_WITH_ENCODER = ("--base", BUNDLED, "--ner", "encoder", "--relations", "encoder", "--set", "encoder.epochs=3")
 
 
 class Found(NamedTuple):
@@ -105,16 +107,16 @@ def _marked(record: Record, span: Span) -> str:
     return str(id_) if share >= 0.5 else ""
 
 
-def _kbpop(folder: Path, command: str) -> bytes:
-    arguments = [*KBPOP, *command.split(), "--store", "kbpop-store"]
+def _kbpop(folder: Path, command: str, *more: object) -> bytes:
+    arguments = [*KBPOP, *command.split(), *map(str, more), "--store", "kbpop-store"]
     return subprocess.run(arguments, cwd=folder, check=True, stdout=subprocess.PIPE).stdout
 
 
-def main(data: Path, folder: Path) -> None:
+def main(data: Path, folder: Path, encoder: bool) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     write_inputs(read_records(data / "labelled" / "pairs-train.jsonl.gz"), folder)
     _kbpop(folder, "load kb.nt --ontology ontology.ttl")
-    _kbpop(folder, "train corpus.jsonl --out model")
+    _kbpop(folder, "train corpus.jsonl --out model", *(_WITH_ENCODER if encoder else ()))
     gold = data / "labelled" / "pairs-dev.jsonl.gz"
     records = {record["id"]: record for record in read_records(gold)}
     given, ingested = list(entities_given(gold, folder)), list(end_to_end(records.values(), folder))
@@ -132,6 +134,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--work", type=Path, help="a new folder that keeps the store, model and claims")
+    parser.add_argument("--encoder", action="store_true", help="go on from the bundled encoder")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        main(options.data, options.work or Path(scratch))
+        main(options.data, options.work or Path(scratch), options.encoder)

@@ -93,6 +93,8 @@ class Reading:
         of_types = heads.type_logits(weights, words)
         for start, stop in zip(starts.tolist(), stops.tolist(), strict=True):
             lower = [word.islower() for word in tokens.words[first + start : first + stop]]
+            if lower[0] and start and tokens.words[first + start - 1] == "-":
+                continue  # the tail of "French-language"
             while not lower[0] and lower.pop() and margins[stop - 1] < _SURE_ENDING:
                 stop -= 1
             type_ = types[of_types[start:stop].sum(0).argmax()] if types else UNTYPED

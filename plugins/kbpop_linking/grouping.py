@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from kbpop.plugin import Analysis, Knowledge, Tokens
 
 from .aliases import join_acronyms, join_aliases
+from .languages import is_language
 from .lexicon import COUNTRIES, DEMONYMS, LOC, ORG, PER, PLACING, Country
 from .people import join_full_names
 from .referents import Name, Referent, Words, words_of
@@ -69,9 +70,4 @@ def _country(name: Name, tokens: Tokens) -> Country | None:
         return None
     if key not in DEMONYMS:
         return COUNTRIES.get(key)
-    after = tokens.words[name.tokens.stop : name.tokens.stop + 2]
-    spoken = name.before in ("in", "into", "from", "speak", "speaks", "spoke", "taught", "studied")
-    language = (
-        "language" in after or after[:1] == (":",) or (spoken and tokens.deps[name.head].endswith("obj"))
-    )
-    return None if language or name.text.startswith("The ") else DEMONYMS[key]
+    return None if is_language(name, tokens) or name.text.startswith("The ") else DEMONYMS[key]

@@ -49,6 +49,7 @@ SPORT = _LISTS["sport"]
 SPORTS = {word: sport.replace("-", " ") for word, sport in (pair.split("=") for pair in _LISTS["sports"])}
 SIDE_FRAMES = _LISTS["side-frames"]
 FIXTURE_WORDS = _LISTS["fixture-words"]
+LANGUAGE_CUES = _LISTS["language-cues"]
 COMMON_NAMES = _LISTS["common-names"]
 
 NOUN_SORT = dict.fromkeys(PERSON_NOUNS, PER)

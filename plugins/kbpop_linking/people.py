@@ -100,9 +100,10 @@ def _shortens(short_name: Name, full_name: Name) -> bool:
     if not all(any(_is_initial(word, other) for other in rest) for word in short.parts[1:]):
         return False
     given, first = short.parts[0], full.parts[0]
+    clipped = first.startswith(given) and len(first) > len(given) + 1
     return (
         _is_initial(given, first)
-        or (first.startswith(given) and len(first) > len(given) + 1)
+        or (clipped and full_name.head < short_name.head)  # else "Will", and later his daughter "Willow"
         or frozenset((given, first)) in NICKNAMES
         or any((given,) == words_of(nickname) for nickname in QUOTED.findall(full_name.text))
     )

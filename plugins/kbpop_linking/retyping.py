@@ -2,6 +2,7 @@
 
 from kbpop.plugin import Tokens
 
+from .languages import is_language
 from .lexicon import BUSINESS_FRAMES, GIVEN_NAMES, LEGAL_FORMS, LOC, MISC, NOUN_SORT, ORG, PER
 from .referents import NEAREST, Name, Referent
 from .syntax import BE, SUBJECTS, dependents, frame
@@ -23,6 +24,8 @@ def evident_sort(referent: Referent, tokens: Tokens) -> str:
     first = names[0].words
     if first[-1] == "team":
         return ORG
+    if referent.sort != PER and is_language(names[0], tokens):
+        return MISC
     if referent.sort not in (PER, LOC) or (len(first) > 1 and first[0] in GIVEN_NAMES):
         return referent.sort
     if len(first) > 1 and first[-1] in LEGAL_FORMS and len(first[-1]) > 2:

@@ -61,6 +61,10 @@ The [Orn Valley Hawks|O] lost. He left the [Hawks|O]. > Orn Valley Hawks, Orn Va
 A [French|L] poet left [France|L]. > France, France
 An [American|M] poet left the [U.S.|L] for [Britain|L]. > United States, United States, United Kingdom
 She writes in [French|M]. > French
+She speaks [French|L] and [German|L]. > French, German
+The official language of [Angola|L] is [Portuguese|L]. > Angola, Portuguese
+A [German|L] poet speaks [French|L]. > Germany, French
+[Will Hale] is an actor. He sang with [Willow Hale]. > Will Hale, Willow Hale
 [Tom French] left [France|L]. [French] paints. > Tom French, France, Tom French
 [Acetyl salts|drug] help. We gave [acetyl salts|drug]. > Acetyl salts, Acetyl salts
 [Mara Voss|] is a chemist. [Voss|] lives alone. > Mara Voss, Mara Voss
