@@ -1,6 +1,7 @@
 """A trained network, as it is saved and as it runs."""
 
 import json
+import os
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
@@ -88,6 +89,7 @@ class Network:
 
     @cached_property
     def _session(self) -> Any:
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # else it reports its use to Microsoft
         import onnxruntime
 
         options = onnxruntime.SessionOptions()

@@ -175,7 +175,9 @@ def test_a_missing_fact_is_forgiven_only_as_far_as_lists_are_incomplete():
     assert logits.grad[0].tolist() == pytest.approx([1, 0, 0], abs=0.01)
 
 
-def test_using_a_model_imports_neither_torch_nor_onnx(folder):
+def test_using_a_model_needs_neither_torch_nor_onnx_and_starts_no_telemetry(folder, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
     script = f"""
 import pathlib, sys
 sys.modules["torch"] = sys.modules["onnx"] = None
@@ -189,6 +191,7 @@ encoder.fit([], None)
 """
     error = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr
     assert "KbpopError: training the encoder needs torch. Install kbpop's train-encoder extra" in error
+    assert not list(tmp_path.rglob("deviceid"))
 
 
 @pytest.mark.parametrize("file", ["network.json", "weights.safetensors", "layers.onnx"])
