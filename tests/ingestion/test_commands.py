@@ -1,5 +1,6 @@
 import json
 import sys
+from importlib.metadata import version
 
 import pytest
 from typer.testing import CliRunner
@@ -116,3 +117,7 @@ def test_the_threshold_changes_with_no_path_and_documents_are_forgotten(world, c
     assert "1 new (+1)" in command("ingest", "--min-confidence", "0.2").stderr
     assert "Forgot 1 document" in command("forget", "a.txt").stderr
     assert not world.claims()
+
+
+def test_version(kbpop):
+    assert kbpop("--version").stdout == f"kbpop {version('kbpop')}\n"
