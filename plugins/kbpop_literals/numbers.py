@@ -9,7 +9,7 @@ from .forms import DASH, XSD, YAGO, Form, Found, Read, any_of, compiled
 
 INTEGER, DECIMAL = XSD + "integer", XSD + "decimal"
 METRES, SQUARE_KM, GRAMS, SECONDS = YAGO + "m", YAGO + "km2", YAGO + "g", YAGO + "s"
-PERCENT, DEGREES, ISBN = YAGO + "percent", YAGO + "degrees", YAGO + "yagoISBN"
+PERCENT, ISBN = YAGO + "percent", YAGO + "yagoISBN"
 DOLLARS, EUROS, POUNDS, YEN, RUPEES = (YAGO + name for name in ("dollar", "euro", "pound", "yen", "rupee"))
 PER_SQUARE_KM = "http://yago-knowledge.org/km2"  # YAGO writes </km2>, which resolves to this
 KM_PER_HOUR, CUBIC_METRES, CELSIUS = YAGO + "kmph", YAGO + "m3", YAGO + "celsius"
