@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from kbpop.model import BUNDLED
+from kbpop.training.fitting import check_destination
 
 from .material import sample_of_pairs, write_records
 from .prose.documents import generate
@@ -34,6 +35,7 @@ def step(name: str, options: str, labelled: list[Path], base: Path | None, store
     return work / name
 
 
+check_destination(arguments.out)
 work.mkdir(parents=True, exist_ok=True)
 if not (work / "yago").exists():
     kbpop("load", arguments.data / "yago3", "--store", work / "yago")
