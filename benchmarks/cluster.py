@@ -3,21 +3,20 @@
 Run as `python -m benchmarks.cluster DATA [--ner NAME] [--relations NAME]`.
 """
 
-import argparse
 import os
 import shutil
-import tempfile
 import time
 from pathlib import Path
 
 from kbpop.documents import read_file
 from kbpop.extraction.setup import Setup
 from kbpop.ingestion.ingest import ingest
-from kbpop.kb.loading import load
 from kbpop.plugin import Document
 from kbpop.registry import Registry
 from kbpop.store import Store
 from kbpop.store.status import overview
+
+from .harness import command_line, with_yago
 
 WIKIPEDIA_WORDS = 5e9
 
@@ -33,23 +32,17 @@ def size(folder: Path) -> int:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
+    parser = command_line(__doc__)
     parser.add_argument("--ner")
     parser.add_argument("--relations", action="append", default=[])
-    parser.add_argument("--store", type=Path, help="a store with DATA/yago3 loaded, which is copied")
     arguments = parser.parse_args()
     dump = arguments.data / "formats" / "mediawiki" / "enwiki-pages-articles.xml.bz2"
 
     started = time.process_time()
     words = sum(len(item.text.split()) for item in read_file(dump, Registry()) if isinstance(item, Document))
     reader = time.process_time() - started
-    with tempfile.TemporaryDirectory() as scratch:
-        store = Store(Path(scratch, "store"))
-        if arguments.store:
-            shutil.copytree(arguments.store, store.path)
-        else:
-            load(store.path, [arguments.data / "yago3"])
+    with with_yago(arguments) as (yago, scratch):
+        store = Store(shutil.copytree(yago, scratch / "store"))
         before, empty = spent(), size(store.path)
         report = ingest(store, [dump], Setup(None, arguments.ner, tuple(arguments.relations)))
         writer, children = (after - earlier for earlier, after in zip(before, spent(), strict=True))

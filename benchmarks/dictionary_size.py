@@ -22,7 +22,7 @@ from kbpop_segmenters.recognisers import Smm
 from kbpop_segmenters.similarity import JARO_WINKLER, SimilarityIndex
 from kbpop_segmenters.spellings import CLOSE
 
-from .paper_2004 import run_with_yago, table
+from .harness import run_with_yago, table
 
 SIZES = (10_000, 1_000_000)
 DOCUMENTS, QUERIES = 500, 300

@@ -3,9 +3,7 @@
 Run as `python -m benchmarks.linking DATA [--store DIR]`.
 """
 
-import argparse
 import re
-import tempfile
 import time
 from collections import Counter, deque
 from collections.abc import Iterator
@@ -16,13 +14,14 @@ from kbpop.documents import read_file
 from kbpop.extraction import stages
 from kbpop.extraction.pipeline import Pipeline
 from kbpop.extraction.setup import Setup
-from kbpop.kb.loading import load
 from kbpop.kb.names import identifier_name
 from kbpop.plugin import Analysis, Document, Entity, Knowledge, Link, Mention, name_key
 from kbpop.registry import Registry
 from kbpop.store import Store
 from kbpop.training.parses import parse_cached
 from kbpop_linking.lexicon import DEMONYMS
+
+from .harness import command_line, with_yago
 
 HELD_OUT = 300
 """The last articles of articles-4, which the bundled model is not trained on."""
@@ -98,18 +97,12 @@ def measure(data: Path, kb: Knowledge, setup: Setup) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--store", type=Path, help="A store that holds DATA/yago3 already.")
+    parser = command_line(__doc__)
     parser.add_argument("--model", type=Path)
     parser.add_argument("--ner")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        store = options.store or Path(folder, "store")
-        if not options.store:
-            load(store, [str(options.data / "yago3")])
-        with Store(store).read() as snapshot:
-            measure(options.data, snapshot.knowledge, Setup(options.model, options.ner))
+    with with_yago(options) as (store, _), Store(store).read() as snapshot:
+        measure(options.data, snapshot.knowledge, Setup(options.model, options.ner))
 
 
 if __name__ == "__main__":

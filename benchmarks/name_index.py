@@ -3,12 +3,10 @@
 Run as `python -m benchmarks.name_index DATA [--store DIR]`. Private memory is read from Linux's /proc.
 """
 
-import argparse
 import gzip
 import json
 import re
 import shutil
-import tempfile
 import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
@@ -18,6 +16,9 @@ from pathlib import Path
 from typing import Any
 
 from kbpop.kb.index import NameIndex
+from kbpop.plugin import Knowledge
+
+from .harness import run_with_yago
 
 NAMES = 10_000_000
 DOCUMENTS = 2000
@@ -65,30 +66,17 @@ def type_agreement(index: NameIndex, documents: list[dict[str, Any]]) -> str:
     return f"Types of {verdicts.total():,} names: {', '.join(shares)}."
 
 
-def main() -> None:
-    from kbpop.kb.loading import load
-    from kbpop.store import Store
-
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--store", type=Path, help="a store with DATA/yago3 loaded")
-    arguments = parser.parse_args()
-    documents = labelled(arguments.data)
-    with tempfile.TemporaryDirectory() as scratch:
-        store, large = arguments.store or Path(scratch, "store"), Path(scratch, "large")
-        if not arguments.store:
-            load(store, [arguments.data / "yago3"])
-        with Store(store).read() as snapshot:
-            index = snapshot.knowledge
-        assert isinstance(index, NameIndex)
-        grow(index, large)
-        print("| Names | Opening | `find`, a word | Private memory |\n|---|---|---|---|")
-        for count, folder in ((sum(1 for _ in index.names()), index.folder), (NAMES, large)):
-            with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
-                figures = fresh.submit(measure, folder, [d["text"] for d in documents]).result()
-            print(f"| {count:,} | {figures} |")
-        print(type_agreement(index, documents))
+def report(data: Path, index: Knowledge, scratch: Path) -> None:
+    documents, large = labelled(data), scratch / "large"
+    assert isinstance(index, NameIndex)
+    grow(index, large)
+    print("| Names | Opening | `find`, a word | Private memory |\n|---|---|---|---|")
+    for count, folder in ((sum(1 for _ in index.names()), index.folder), (NAMES, large)):
+        with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
+            figures = fresh.submit(measure, folder, [d["text"] for d in documents]).result()
+        print(f"| {count:,} | {figures} |")
+    print(type_agreement(index, documents))
 
 
 if __name__ == "__main__":
-    main()
+    run_with_yago(report, __doc__)

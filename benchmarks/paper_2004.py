@@ -3,27 +3,26 @@
 Run as `python -m benchmarks.paper_2004 DATA [--store DIR]`.
 """
 
-import argparse
 import gzip
 import random
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import chain, product
+from itertools import product
 from pathlib import Path
 from statistics import mean
 from typing import Any
 
 from kbpop.kb.index import empty_knowledge
-from kbpop.kb.loading import load
 from kbpop.plugin import Document, Example, Knowledge, Mention
-from kbpop.store import Store
 from kbpop.training.conll import read_conll
 from kbpop.training.parses import parse_cached
 from kbpop_segmenters.recognisers import HmmVp1, HmmVp4, LookUp, Smm
+
+from .harness import run_with_yago, table
 
 SPLITS, SHARE = 7, 0.1
 LEARNERS = {"hmm-vp1": HmmVp1, "hmm-vp4": HmmVp4, "smm": Smm}
@@ -105,12 +104,6 @@ def read_addresses(paths: Iterable[Path]) -> list[Example]:
     return [Example(replace(a, mentions=m)) for a, m in zip(parse_cached(documents), fields, strict=True)]
 
 
-def table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    print(f"\n{title}\n")
-    for row in chain([header, ["---"] * len(header)], rows):
-        print(f"| {' | '.join(row)} |", flush=True)
-
-
 def figures(values: Iterable[float]) -> str:
     return " / ".join(f"{value:.1f}" for value in values)
 
@@ -189,20 +182,6 @@ def report(data: Path, kb: Knowledge, folder: Path) -> None:
     seconds = {key: sum(t.seconds[key] for t in tasks.values()) for key in product(LEARNERS, FEATURES)}
     slower = figures(seconds["smm", d] / seconds["hmm-vp4", d] for d in FEATURES)
     print(f"\nTraining time of smm over that of hmm-vp4, with no / binary / distance features: {slower}")
-
-
-def run_with_yago(report: Callable[[Path, Knowledge, Path], None], description: str) -> None:
-    """Call `report` with the command line's data folder, YAGO's names and a scratch folder."""
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--store", type=Path, help="a store with YAGO loaded, to save loading it")
-    arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        store = arguments.store or Path(folder, "store")
-        if not arguments.store:
-            load(store, [arguments.data / "yago3"])
-        with Store(store).read() as snapshot:
-            report(arguments.data, snapshot.knowledge, Path(folder))
 
 
 if __name__ == "__main__":

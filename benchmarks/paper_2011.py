@@ -4,8 +4,6 @@ Run as `python -m benchmarks.paper_2011 DATA [--store DIR] [--models DIR]`. As i
 entities whose names share a sentence are paired, and only their facts are required.
 """
 
-import argparse
-import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -14,7 +12,6 @@ from pathlib import Path
 
 from kbpop.extraction.pipeline import Pipeline
 from kbpop.extraction.setup import DEFAULT_THRESHOLD, Setup
-from kbpop.kb.loading import load
 from kbpop.model import BUNDLED
 from kbpop.plugin import Analysis, Example, Mention
 from kbpop.progress import SILENT
@@ -27,6 +24,7 @@ from kbpop.training.scoring import Counts, Judge, Scorecard
 from kbpop.training.source import Source, open_source
 from kbpop.training.train import hold_out, read_examples
 
+from .harness import command_line, print_head, print_row, with_yago
 from .speed.kernels import PAPER, first_pairs
 
 KERNELS = ("ck1", "csk")
@@ -103,27 +101,27 @@ class Experiments:
 
 
 def print_tables(experiments: Experiments) -> None:
-    _head("Labels", "Task", *_FIGURES)
+    print_head("Labels", "Task", *_FIGURES)
     by_relation = {}
     for labels, heading in LABELS.items():
         for kernel, given in product(reversed(KERNELS), (True, False)):
             card = experiments.score(experiments.model(labels, kernel), kernel, given)
             task = f"{kernel.upper()}, {'entities given' if given else 'end to end'}"
-            _row(heading, task, *_relation_figures(card))
+            print_row(heading, task, *_relation_figures(card))
             if given:
                 by_relation[f"{kernel.upper()}, {heading.lower()}"] = card.by_relation(DEFAULT_THRESHOLD)
-        _row(heading, "Entity detection, untyped", *_figures(card.entities(typed=False)), "")
+        print_row(heading, "Entity detection, untyped", *_figures(card.entities(typed=False)), "")
 
-    _head("F1, entities given", "Facts", *by_relation)
+    print_head("F1, entities given", "Facts", *by_relation)
     for iri, counts in sorted(next(iter(by_relation.values())).items(), key=lambda item: -item[1].n):
         if counts.n >= _FREQUENT:
             f1s = (f"{column[iri].f1:.1f}" for column in by_relation.values())
-            _row(experiments.kb.ontology.relations[iri].name, str(counts.n), *f1s)
+            print_row(experiments.kb.ontology.relations[iri].name, str(counts.n), *f1s)
 
-    _head(f"The paper's kernels alone, {SMALL_PAIRS:,} pairs, entities given", *_FIGURES)
+    print_head(f"The paper's kernels alone, {SMALL_PAIRS:,} pairs, entities given", *_FIGURES)
     for kernel, exact in product(KERNELS, (True, False)):
         card = experiments.score(experiments.small_model(kernel, exact), kernel, entities_given=True)
-        _row(f"{kernel.upper()}, {'exact' if exact else 'scalable'}", *_relation_figures(card))
+        print_row(f"{kernel.upper()}, {'exact' if exact else 'scalable'}", *_relation_figures(card))
 
 
 def _relation_figures(card: Scorecard) -> list[str]:
@@ -134,28 +132,12 @@ def _figures(counts: Counts) -> list[str]:
     return [f"{figure:.1f}" for figure in (counts.precision, counts.recall, counts.f1)]
 
 
-def _head(*cells: str) -> None:
-    print()
-    _row(*cells)
-    print("|---" * len(cells) + "|")
-
-
-def _row(*cells: str) -> None:
-    print("|", " | ".join(cells), "|", flush=True)
-
-
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--store", type=Path, help="one with YAGO 3 loaded")
+    parser = command_line(__doc__)
     parser.add_argument("--models", type=Path, help="keeps the models; those already there are used")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        store = options.store or Path(scratch, "store")
-        if not options.store:
-            load(store, [options.data / "yago3"])
-        with open_source(store, needed=True) as source:
-            print_tables(Experiments(options.data, source, options.models or Path(scratch)))
+    with with_yago(options) as (store, scratch), open_source(store, needed=True) as source:
+        print_tables(Experiments(options.data, source, options.models or scratch))
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass
@@ -38,6 +38,12 @@ class Run(NamedTuple):
     seconds: float
     peak_mb: float
     """Of the largest single process."""
+
+
+def cpu_seconds(work: Callable[..., object], *arguments: object) -> float:
+    started = time.process_time()
+    work(*arguments)
+    return time.process_time() - started
 
 
 def timed(*command: object, repeat: int = 1) -> Run:

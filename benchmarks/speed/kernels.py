@@ -1,8 +1,7 @@
 """`csk` beside SVM-light-TK's published times. Times are CPU times on one core, and leave out parsing."""
 
 import resource
-import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import cycle
 from pathlib import Path
@@ -16,7 +15,7 @@ from kbpop.training.parallel import batches
 from kbpop_kernels.extractors import Csk
 from kbpop_kernels.table import Table
 
-from .bench import Bench, Row
+from .bench import Bench, Row, cpu_seconds
 
 PAPER: dict[str, Any] = {
     "context": 0.0,
@@ -51,7 +50,7 @@ def exact(data: Path) -> Row:
     ]
     csk = Csk(exact=True, **PAPER)
     csk.fit(training[:5], kb)  # compiles
-    seconds = _seconds(lambda: csk.fit(training, kb))
+    seconds = cpu_seconds(lambda: csk.fit(training, kb))
     rate = _pace(csk, first_pairs(reversed(tune), 1_000, topic_pairs=False)).pairs
     return Row(
         "Exact CSK, 4,000 pairs, one relation",
@@ -69,7 +68,7 @@ def scalable(data: Path, pairs: int = 1_000_000) -> Row:
     pace = _pace(bundled, tune)
     Csk().fit(tune[:5], kb)  # compiles
     quarter, whole = (first_pairs(cycle(train), size, topic_pairs=True) for size in (pairs // 4, pairs))
-    brief, long = _seconds(lambda: Csk().fit(quarter, kb)), _seconds(lambda: Csk().fit(whole, kb))
+    brief, long = cpu_seconds(lambda: Csk().fit(quarter, kb)), cpu_seconds(lambda: Csk().fit(whole, kb))
     return Row(
         "Scalable CSK, all relations",
         "",
@@ -99,12 +98,6 @@ def _pace(csk: Csk, examples: Sequence[Example]) -> _Pace:
     ontology, analyses = empty_knowledge().ontology, [example.analysis for example in examples]
     csk.extract(analyses[:2], ontology)
     groups = batches(analyses, lambda analysis: len(analysis.tokens), 3_000)
-    seconds = _seconds(lambda: [csk.extract(group, ontology) for group in groups])
+    seconds = cpu_seconds(lambda: [csk.extract(group, ontology) for group in groups])
     table = Table(analyses, csk.topic_pairs)
     return _Pace(len(table) / seconds, len(table.word) / seconds)
-
-
-def _seconds(work: Callable[[], object]) -> float:
-    started = time.process_time()
-    work()
-    return time.process_time() - started

@@ -1,7 +1,6 @@
 """`smm` beside CRFsuite, on wiki-train and wiki-tune. Times are CPU times, and leave out parsing."""
 
-import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import pycrfsuite
 
@@ -10,7 +9,7 @@ from kbpop.store import Store
 from kbpop.training.labelled import read_labelled
 from kbpop_segmenters.recognisers import Smm
 
-from .bench import Bench, Row
+from .bench import Bench, Row, cpu_seconds
 
 _PEER = "CRFsuite with its feature extraction"
 _WARM_UP = 20
@@ -28,7 +27,7 @@ def rows(bench: Bench) -> Iterator[Row]:
         )
         unseen = [example.analysis for example in tune]
         model = str(bench.fresh())
-        peer_training = _seconds(_train_crfsuite, train, model)
+        peer_training = cpu_seconds(_train_crfsuite, train, model)
         tagger = pycrfsuite.Tagger()
         tagger.open(model)
 
@@ -36,26 +35,20 @@ def rows(bench: Bench) -> Iterator[Row]:
             recogniser.recognise([example.analysis for example in train[:_WARM_UP]], kb)
             own = peer = 0.0
             for batch in (unseen[first : first + _BATCH] for first in range(0, len(unseen), _BATCH)):
-                own += _seconds(recogniser.recognise, batch, kb)
-                peer += _seconds(_tag_crfsuite, tagger, batch)
+                own += cpu_seconds(recogniser.recognise, batch, kb)
+                peer += cpu_seconds(_tag_crfsuite, tagger, batch)
             rate = sum(len(analysis.tokens) for analysis in unseen) / own
             work = f"`smm` tagging, {recogniser.dictionary} features"
             return Row(work, _PEER, target, f"{peer / own:.1f}× ({rate:,.0f} tokens/s)")
 
         binary, distance = Smm(), Smm(dictionary="distance")
         Smm().fit(train[:_WARM_UP], kb)
-        training = _seconds(binary.fit, train, kb)
+        training = cpu_seconds(binary.fit, train, kb)
         yield tagging(binary, "2×")
         distance.fit(train, kb)
         yield tagging(distance, "0.5×")
         measured = f"{peer_training / training:.1f}× ({training:.0f} s)"
         yield Row("`smm` training on wiki-train", _PEER, "2×", measured)
-
-
-def _seconds(work: Callable[..., object], *arguments: object) -> float:
-    started = time.process_time()
-    work(*arguments)
-    return time.process_time() - started
 
 
 def _train_crfsuite(examples: Sequence[Example], path: str) -> None:

@@ -8,7 +8,7 @@ import rdflib
 from rdflib import BNode, Graph, Literal, URIRef
 
 from .names import ALIAS, gives_names
-from .terms import KBP, OWL, RDF, RDFS, SCHEMA, SH, SKOS, XSD, YAGO, node
+from .terms import KBP, OA, OWL, PROV, RDF, RDFS, SCHEMA, SH, SKOS, XSD, YAGO, node
 from .triples import DATE, LITERAL, NUMBER, Ids, Triples, distinct, literal_id
 
 _WIKIDATA = "http://www.wikidata.org/prop/direct/"
@@ -28,7 +28,7 @@ _NO_FACTS = {
     *(SCHEMA + name for name in ("description", "image", "url")),
 }
 _YAGOS_OWN = (*_INFRASTRUCTURE, "http://yago-knowledge.org/", SCHEMA, "http://bioschemas.org/")
-_PROVENANCE = (KBP, "http://www.w3.org/ns/prov#", "http://www.w3.org/ns/oa#")
+_PROVENANCE = (KBP, PROV, OA)
 _MOST_CLASSES = 2000
 """Of a larger taxonomy, only the classes in domains and ranges, and those above them, shape the ontology."""
 _MOST_UNDECLARED_CLASSES = 30

@@ -4,6 +4,7 @@ from kbpop.plugin import Tokens
 
 from .lexicon import DEMONYMS, LANGUAGE_CUES
 from .referents import Name
+from .syntax import first_conjunct, sentence_has
 
 _MODIFYING = ("amod", "compound", "nmod")
 
@@ -15,12 +16,9 @@ def is_language(name: Name, tokens: Tokens) -> bool:
     after = tokens.words[name.tokens.stop : name.tokens.stop + 2]
     if "language" in after or after[:1] == (":",):
         return True
-    first = name.head
-    while tokens.deps[first] == "conj":
-        first = tokens.heads[first]
+    first = first_conjunct(name.head, tokens)
     if tokens.deps[first] in _MODIFYING or name.before == "the":
         return False
     if tokens.deps[first].endswith("obj") and tokens.words[first - 1] in ("in", "into", "from", "studied"):
         return True
-    sentence = tokens.sentences[tokens.sentence_at(name.mention.start)]
-    return any(tokens.words[token].lower() in LANGUAGE_CUES for token in sentence)
+    return sentence_has(name.head, tokens, LANGUAGE_CUES)

@@ -1,7 +1,7 @@
 """What the parse says of a pronoun or a noun, apart from who is salient. Everything here is a token."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from kbpop.plugin import Tokens
 
@@ -14,6 +14,18 @@ BE = frozenset({"is", "was", "are", "were", "'s", "be", "been", "became", "remai
 
 def dependents(token: int, tokens: Tokens, *deps: str) -> list[int]:
     return [child for child in tokens.children[token] if tokens.deps[child] in deps]
+
+
+def first_conjunct(token: int, tokens: Tokens) -> int:
+    """The first item of the list that a token is in, through which the list hangs in its sentence."""
+    while tokens.deps[token] == "conj":
+        token = tokens.heads[token]
+    return token
+
+
+def sentence_has(token: int, tokens: Tokens, words: Container[str]) -> bool:
+    sentence = tokens.sentences[tokens.sentence_at(tokens.starts[token])]
+    return any(tokens.words[other].lower() in words for other in sentence)
 
 
 def frame(token: int, tokens: Tokens) -> str:

@@ -7,7 +7,7 @@ from kbpop.plugin import Tokens
 
 from .lexicon import COUNTRIES, FIXTURE_WORDS, PER, SIDE_FRAMES, SPORTS
 from .referents import Name, words_of
-from .syntax import frame
+from .syntax import first_conjunct, frame, sentence_has
 
 
 def name_national_teams(names: Sequence[Name], tokens: Tokens) -> None:
@@ -23,11 +23,6 @@ def name_national_teams(names: Sequence[Name], tokens: Tokens) -> None:
 def _is_side(name: Name, tokens: Tokens) -> bool:
     if " ".join(name.words) not in COUNTRIES or name.mention.type == PER or name.mention.iri:
         return False
-    token = name.head
-    while tokens.deps[token] == "conj":
-        token = tokens.heads[token]
-    governed = frame(token, tokens)
-    if governed not in SIDE_FRAMES and governed.partition("-")[2] not in SIDE_FRAMES:
-        return False
-    sentence = tokens.sentences[tokens.sentence_at(name.mention.start)]
-    return any(tokens.words[token].lower() in FIXTURE_WORDS for token in sentence)
+    governed = frame(first_conjunct(name.head, tokens), tokens)
+    framed = governed in SIDE_FRAMES or governed.partition("-")[2] in SIDE_FRAMES
+    return framed and sentence_has(name.head, tokens, FIXTURE_WORDS)

@@ -1,9 +1,9 @@
 """Write the documents: python -m recipe.prose OUT.jsonl"""
 
 import argparse
-import json
 from pathlib import Path
 
+from ..material import write_records
 from .documents import DOCUMENTS, generate
 
 parser = argparse.ArgumentParser(prog="python -m recipe.prose", description="Write labelled training text.")
@@ -11,6 +11,4 @@ parser.add_argument("out", type=Path)
 parser.add_argument("--documents", type=int, default=DOCUMENTS)
 parser.add_argument("--seed", type=int, default=0)
 arguments = parser.parse_args()
-with arguments.out.open("w", encoding="utf-8") as out:
-    for record in generate(arguments.documents, arguments.seed):
-        print(json.dumps(record, ensure_ascii=False), file=out)
+write_records(generate(arguments.documents, arguments.seed), arguments.out)

@@ -36,12 +36,14 @@ class Assertions:
         stems = _stems(f"{relation.label} {relation.name}")
         for anchor, other in ((last, first), (first, last)):
             if others := self._alongside(other, number := numbers[anchor]):
-                sentence = self._sentence(number, stems & self._stems_in(number))
+                sentence = self._read(number, stems)
                 pairs = product(self._alongside(anchor, number), others)
                 return _any_asserted(sentence, [self._statement(sentence, *p) for p in pairs], anchor, stems)
-        number = numbers[claim.object]
-        sentence = self._sentence(number, stems & self._stems_in(number))
-        return not self._statement(sentence, claim.object, None).is_doubted
+        return not self._statement(self._read(numbers[claim.object], stems), claim.object, None).is_doubted
+
+    def _read(self, number: int, stems: frozenset[str]) -> Sentence:
+        """Relations that a sentence does not name share one reading of it."""
+        return self._sentence(number, stems & self._stems_in(number))
 
     def _alongside(self, mention: Mention, sentence: int) -> list[Mention]:
         """The mentions of the same entity in a sentence, nearest first."""
