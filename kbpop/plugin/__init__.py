@@ -11,6 +11,7 @@ from .analysis import (
     Example,
     Fact,
     Mention,
+    Qualifiers,
     Value,
 )
 from .errors import KbpopError, Notice, PluginError, Skipped
@@ -41,6 +42,7 @@ __all__ = [
     "Ontology",
     "Plugin",
     "PluginError",
+    "Qualifiers",
     "Reader",
     "Recogniser",
     "Relation",

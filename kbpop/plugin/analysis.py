@@ -51,6 +51,20 @@ class Entity:
 
 
 @dataclass(frozen=True, slots=True)
+class Qualifiers:
+    """When a claim holds, and in what role. Dates are XSD's, as precise as the text: "2016", "2019-05"."""
+
+    start: str = ""
+    end: str = ""
+    at: str = ""
+    """The date of what happens once, such as a prize."""
+    ended: bool = False
+    """Whether the text says that it no longer holds, with or without an `end`."""
+    role: str = ""
+    """The job title as written, without its article."""
+
+
+@dataclass(frozen=True, slots=True)
 class Claim:
     """A relation that the text states between two mentions, each belonging to an entity."""
 
@@ -60,6 +74,7 @@ class Claim:
     confidence: float
     extractors: tuple[str, ...] = ()
     """Filled in by the host."""
+    qualifiers: Qualifiers = Qualifiers()
 
 
 @dataclass(frozen=True)

@@ -59,6 +59,10 @@ class Document:
     """The offset at which each page starts."""
     redirect: str = ""
     """For a wiki page that only points to another, that page's title."""
+    date: str = ""
+    """When it was written, as an XSD date, month or year, if the document says. Never the file's time."""
+    author: str = ""
+    """Who says "I" in it, such as a mail's sender."""
 
     def __getitem__(self, span: Span) -> str:
         return self.text[span.start : span.end]
