@@ -20,7 +20,7 @@ def command_line(description: str) -> argparse.ArgumentParser:
 @contextmanager
 def with_yago(options: argparse.Namespace) -> Iterator[tuple[Path, Path]]:
     """The store that the command line names, else a new one, and a scratch folder."""
-    from kbpop.kb.loading import load  # a process that only measures memory must not import it
+    from kbpop.api.loading import load  # a process that only measures memory must not import it
 
     with tempfile.TemporaryDirectory() as scratch:
         store = options.store or Path(scratch, "yago")

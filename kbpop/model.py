@@ -61,13 +61,13 @@ class Model:
         return self.held_out_scores.get(team(self.relations), {})
 
     def ontology(self) -> Ontology:
-        from kbpop.kb.ontology import from_json
+        from kbpop.ontology.saving import from_json
 
         return from_json(json.loads((self.folder / _ONTOLOGY).read_bytes()))
 
     def save(self, ontology: Ontology) -> "Model":
         """Write the manifest beside the parts, and name the model after all that it holds."""
-        from kbpop.kb.ontology import to_json
+        from kbpop.ontology.saving import to_json
 
         (self.folder / _ONTOLOGY).write_text(json.dumps(to_json(ontology)), encoding="utf-8")
         self._write_manifest("")

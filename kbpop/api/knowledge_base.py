@@ -27,9 +27,9 @@ from .verdicts import standing
 if TYPE_CHECKING:
     from kbpop.ingestion.report import Report
     from kbpop.kb.loading import LoadReport
-    from kbpop.kb.publishing import PublishReport
     from kbpop.training.scoring import Scorecard
     from kbpop.training.train import Trained
+    from kbpop.views.publishing import PublishReport
 
 _SUFFIXES: dict[str, export.Format] = {".ttl": "turtle", ".nq": "nquads", ".nt": "ntriples"}
 _SUFFIXES |= {f".{name}": name for name in get_args(export.Format)}
@@ -64,11 +64,11 @@ class KnowledgeBase:
         graphs: Names = (),
         ontology: PathLike | None = None,
         essential: bool = False,
-        strict: bool = False,
+        strict: bool | None = None,
         replace: bool = False,
     ) -> "LoadReport":
         """Load a KB from files, folders, URLs or an endpoint."""
-        from kbpop.kb.loading import load
+        from kbpop.api.loading import load
 
         return load(
             self.store.path,
@@ -250,7 +250,7 @@ class KnowledgeBase:
         self, url: str, *, query_url: str | None = None, prefix: str | None = None
     ) -> "PublishReport":
         """Write the facts and their provenance to a remote triplestore, and retract what has gone."""
-        from kbpop.kb.publishing import publish
+        from kbpop.views.publishing import publish
 
         return publish(self.store.path, url, query_url=query_url, prefix=prefix, progress=self.progress)
 

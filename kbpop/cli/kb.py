@@ -37,7 +37,12 @@ def load(
     essential: Annotated[
         bool, typer.Option("--essential", help="Keep only relations, types and English names.")
     ] = False,
-    strict: Annotated[bool, typer.Option("--strict", help="Load nothing if a line is bad.")] = False,
+    strict: Annotated[
+        bool | None,
+        typer.Option(
+            "--strict/--no-strict", help="Load nothing if a line is bad. Default: only with --replace."
+        ),
+    ] = None,
     replace: Annotated[
         bool, typer.Option("--replace", help="Drop the KB that the store has. Documents and verdicts stay.")
     ] = False,
@@ -48,7 +53,7 @@ def load(
         raise typer.BadParameter("give a PATH, --endpoint or --ontology")
     if graphs and not endpoint:
         raise typer.BadParameter("it needs --endpoint", param_hint="--graph")
-    from kbpop.kb import loading
+    from kbpop.api import loading
 
     with progress_bar() as progress:
         report = loading.load(
@@ -100,7 +105,7 @@ def publish(
 
     Credentials come from KBPOP_ENDPOINT_USER and KBPOP_ENDPOINT_PASSWORD, or KBPOP_ENDPOINT_TOKEN.
     """
-    from kbpop.kb import publishing
+    from kbpop.views import publishing
 
     with progress_bar() as progress:
         report = publishing.publish(store, url, query_url=query_url, prefix=prefix, progress=progress)

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from kbpop.files import STORE_MARKER
 from kbpop.plugin import KbpopError, Skipped
 from kbpop.registry import Registry
-from kbpop.store.folder import MARKER as STORE_MARKER
 
 from .reading import named, reader_name
 

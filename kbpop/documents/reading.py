@@ -7,16 +7,15 @@ from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path, PurePath
 
+from kbpop.files import open_file, unpacked_name
 from kbpop.plugin import Document, KbpopError, Notice, PluginError, Skipped
 from kbpop.registry import Registry, Settings
 
-from .compression import OPENERS, open_file
 from .language import keep_english, left_out_of
 
 MAX_DOCUMENT_CHARACTERS = 10_000_000
 """Three times War and Peace. Storing a document whole takes memory in proportion to its length."""
 
-_PACKING = re.compile(rf"(?:{'|'.join(map(re.escape, OPENERS))})$")
 _DUMP_PART = re.compile(r"\.xml-p\d+p\d+$")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _LETTER = re.compile(r"[^\W\d_]")
@@ -43,7 +42,7 @@ def read_file(
 
 def reader_name(file_name: str, registry: Registry) -> str:
     """The reader for a file. Of those that take its suffix, the one with the longest suffix wins."""
-    name = _DUMP_PART.sub(".xml", _PACKING.sub("", file_name.lower()))
+    name = _DUMP_PART.sub(".xml", unpacked_name(file_name.lower()))
     readers = [
         reader for reader in registry.classes("reader").values() if name.endswith(tuple(reader.suffixes))
     ]

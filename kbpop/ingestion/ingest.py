@@ -8,7 +8,7 @@ from pathlib import Path
 
 from kbpop.documents import File, walk
 from kbpop.extraction.setup import DEFAULT_THRESHOLD, Setup
-from kbpop.kb.ontology import BUNDLED, bundled_ontology
+from kbpop.ontology.bundled import BUNDLED, bundled_ontology
 from kbpop.plugin import KbpopError, Ontology, Relation, Skipped
 from kbpop.progress import SILENT, Progress
 from kbpop.registry import Registry

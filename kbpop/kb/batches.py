@@ -43,7 +43,7 @@ class Rejected(NamedTuple):
     cause: str
 
 
-Reading = Iterator[Batch | Rejected | Notice]
+Statements = Iterator[Batch | Rejected | Notice]
 
 
 def text_blocks(stream: IO[bytes]) -> Iterator[tuple[int, str]]:

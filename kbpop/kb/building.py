@@ -10,6 +10,9 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import ArrayLike
 
+from kbpop.ontology.bundled import with_plugins
+from kbpop.ontology.saving import to_json
+from kbpop.ontology.terms import YAGO, local_name
 from kbpop.plugin import UNTYPED, Ontology, name_key
 
 from .arrays import NAME, PREFIX
@@ -17,8 +20,6 @@ from .declarations import TYPING, is_fact, vocabulary_ids
 from .entity_types import entity_types
 from .index import FORMAT, LONGEST_NAME, MANIFEST
 from .names import ALIAS, PAGE, REDIRECT, identifier_name, page_title, short_name, without_qualifier
-from .ontology import to_json, with_plugins
-from .terms import YAGO, local_name
 from .triples import Ids, Triples, distinct
 
 

@@ -11,10 +11,10 @@ from rdflib.namespace import OWL as OWL_TERMS
 from rdflib.namespace import RDF as RDF_TERMS
 from rdflib.namespace import RDFS as RDFS_TERMS
 
+from kbpop.ontology.terms import KB, OWL, RDF, RDFS, SCHEMA, SKOS, XSD, YAGO, iri_part, local_name, node
 from kbpop.plugin import LITERAL_TYPES, NUM, TIME, Ontology, name_key
 
 from .names import gives_names
-from .terms import KB, OWL, RDF, RDFS, SCHEMA, SKOS, XSD, YAGO, iri_part, local_name, node
 
 _PREFIXES = {"owl": OWL, "rdf": RDF, "rdfs": RDFS, "schema": SCHEMA, "skos": SKOS, "xsd": XSD, "yago": YAGO}
 _PREFIXES |= {"wd": "http://www.wikidata.org/entity/", "wdt": "http://www.wikidata.org/prop/direct/"}

@@ -3,12 +3,12 @@
 import numpy as np
 from rdflib import Graph
 
+from kbpop.ontology.bundled import DEFAULT, bundled_ontology, extended
+from kbpop.ontology.reading import read_ontology
+from kbpop.ontology.terms import RDF, RDFS, SCHEMA, YAGO
 from kbpop.plugin import Ontology
 
 from .declarations import add_undeclared, declared_graph
-from .ontology import DEFAULT, bundled_ontology, extended
-from .schema import read_ontology
-from .terms import RDF, RDFS, SCHEMA, YAGO
 from .triples import Triples, distinct
 
 OWN = "own"

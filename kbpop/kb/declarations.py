@@ -7,8 +7,9 @@ import numpy as np
 import rdflib
 from rdflib import BNode, Graph, Literal, URIRef
 
+from kbpop.ontology.terms import KBP, OA, OWL, PROV, RDF, RDFS, SCHEMA, SH, SKOS, XSD, YAGO, node
+
 from .names import ALIAS, gives_names
-from .terms import KBP, OA, OWL, PROV, RDF, RDFS, SCHEMA, SH, SKOS, XSD, YAGO, node
 from .triples import DATE, LITERAL, NUMBER, Ids, Triples, distinct, literal_id
 
 _WIKIDATA = "http://www.wikidata.org/prop/direct/"

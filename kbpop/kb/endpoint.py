@@ -16,9 +16,8 @@ from urllib.parse import urljoin, urlsplit
 
 from SPARQLWrapper import JSON, POST, SPARQLWrapper
 
+from kbpop.files.http import is_url, public_url
 from kbpop.plugin import KbpopError
-
-from .download import is_url, public_url
 
 DEADLINE = 300.0
 """Seconds for one request and its whole answer."""

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from kbpop.ontology.classes import standard_type
+from kbpop.ontology.terms import OWL, node
 from kbpop.plugin import Ontology
 
-from .classes import standard_type
 from .declarations import SUBCLASSING, TYPING
 from .names import head_word
-from .terms import OWL, node
 from .triples import Ids, Triples, distinct
 
 Mask = NDArray[np.bool_]

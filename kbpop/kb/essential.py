@@ -2,11 +2,12 @@
 
 from functools import cache
 
+from kbpop.ontology.bundled import BUNDLED, bundled_ontology, with_plugins
+from kbpop.ontology.terms import OWL, SH, YAGO, node
+
 from .batches import Batch
 from .declarations import DECLARING, SUBCLASSING, TYPING, is_fact
 from .names import gives_names, read_label
-from .ontology import BUNDLED, bundled_ontology, with_plugins
-from .terms import OWL, SH, YAGO, node
 
 _STRUCTURE = {
     node(iri) for iri in (*TYPING, *SUBCLASSING, *DECLARING, OWL + "equivalentClass", SH + "maxCount")

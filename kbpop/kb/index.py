@@ -13,12 +13,13 @@ from pathlib import Path
 from typing import Any
 from zlib import crc32
 
+from kbpop.ontology.bundled import bundled_ontology, with_plugins
+from kbpop.ontology.saving import from_json
+from kbpop.ontology.terms import YAGO
 from kbpop.plugin import KbpopError, Knowledge, KnownEntity, Ontology, Span, name_key
 
 from .arrays import NAME, PREFIX, Strings, Table, mapped
 from .names import identifier_name, page_title, without_qualifier
-from .ontology import bundled_ontology, from_json, with_plugins
-from .terms import YAGO
 
 FORMAT = 1
 MANIFEST = "index.json"

@@ -1,27 +1,26 @@
-"""`kbpop load`: bringing a knowledge base into the store, whole or not at all."""
+"""Building a knowledge base from its files, on top of an earlier one or in its place."""
 
-from collections.abc import Iterable, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from pyoxigraph import RdfFormat
+from pyoxigraph import RdfFormat, Store
 
+from kbpop.files.http import is_url
+from kbpop.ontology.bundled import BUNDLED, with_plugins
 from kbpop.plugin import KbpopError, Ontology
 from kbpop.progress import SILENT, Progress
-from kbpop.store import KbChange, Store
 
+from .accounts import Account, Gatherer
 from .batches import Batch
 from .building import write_index
 from .bulk import BulkLoader
 from .cells import Cells
 from .choice import OWN, declares_relations, store_ontology, yago_edition
 from .declarations import declared_graph, labelled_entities
-from .download import is_url
 from .index import NameIndex
-from .intake import Account, Intake
-from .ontology import BUNDLED, with_plugins
 from .rdf import RdfReader
 from .sources import TABLE, Source, find_sources
 from .triples import Triples
@@ -44,22 +43,22 @@ class LoadReport:
         return any(account.failed for account in self.accounts)
 
 
-def load(
-    store: Path | str,
+@contextmanager
+def prepare_load(
     paths: Iterable[Path | str] = (),
     *,
     endpoint: str | None = None,
     graphs: Sequence[str] = (),
     ontology: Path | str | None = None,
     essential: bool = False,
-    strict: bool = False,
+    strict: bool | None = None,
     replace: bool = False,
     progress: Progress = SILENT,
-) -> LoadReport:
-    """Load files, folders, URLs and an endpoint's `graphs`. `ontology` is a bundled one's name, or a file.
+) -> Iterator["Load"]:
+    """Find and download the inputs: files, folders, URLs and an endpoint's `graphs`. No store is touched.
 
-    Bad statements go to `progress.note` and the rest load, unless `strict`. After any exception the store
-    is as it was.
+    `ontology` is a bundled one's name, or a file. Bad statements go to `progress.note` and the rest load,
+    unless `strict`, which by default holds when a KB would be replaced.
     """
     edition = str(ontology) if ontology in BUNDLED else None
     own = [ontology] if ontology and not edition else []
@@ -69,14 +68,11 @@ def load(
         schemas, files = (find_sources(locations, stack, progress) for locations in (own, paths))
         if not (files or endpoint or (ontology and not replace)):
             raise KbpopError("found no file to load.")
-        job = _Job(schemas, files, endpoint, graphs, edition, essential, strict, replace, progress)
-        writer = stack.enter_context(Store(store).write(create=True, progress=progress))
-        with writer.change_kb(replace) as change:
-            return job.run(change)
+        yield Load(schemas, files, endpoint, graphs, edition, essential, strict, replace, progress)
 
 
 @dataclass
-class _Job:
+class Load:
     schemas: list[Source]
     files: list[Source]
     endpoint: str | None
@@ -84,32 +80,35 @@ class _Job:
     edition: str | None
     """The YAGO edition, or OWN, once the user or the data has settled it. It holds until `replace`."""
     essential: bool
-    strict: bool
+    strict: bool | None
     replace: bool
     progress: Progress
 
-    def run(self, change: KbChange) -> LoadReport:
-        earlier = None if self.replace else change.previous
+    def build(self, rdf: Store, folder: Path, previous: Path | None) -> LoadReport:
+        """Add the triples to the default graph of `rdf`, and write the name index into the empty `folder`.
+
+        `previous` is the folder of the load before, and is only read. `rdf` holds that load's triples, or
+        none if they are being replaced. After an exception, throw both `rdf` and `folder` away.
+        """
+        earlier = None if self.replace else previous
         self._keep_edition(earlier)
         triples = Triples.open(earlier / _TRIPLES) if earlier else Triples()
-        with TemporaryDirectory(dir=change.folder) as scratch, BulkLoader(change.rdf, Path(scratch)) as bulk:
-            intake = Intake(triples, self.progress, self.essential, bulk.add)
-            self._read(intake, change.previous if self.replace else None)
-            self._check(intake.accounts)
+        with TemporaryDirectory(dir=folder) as scratch, BulkLoader(rdf, Path(scratch)) as bulk:
+            gatherer = Gatherer(triples, self.progress, self.essential, bulk.add)
+            self._read(gatherer, previous if self.replace else None)
+            self._check(gatherer.accounts, replaces=self.replace and previous is not None)
             bulk.start()
             self.progress.stage("Storing triples and indexing names")
             self.edition = self.edition or (None if self._is_own(earlier) else yago_edition(triples))
             ontology = store_ontology(triples, self.edition)
-            write_index(triples, ontology, change.folder, edition=self.edition)
-            triples.save(change.folder / _TRIPLES)
+            write_index(triples, ontology, folder, edition=self.edition)
+            triples.save(folder / _TRIPLES)
             if self.edition not in BUNDLED:
-                declared_graph(triples, False).serialize(
-                    change.folder / _DECLARATIONS, "nt", encoding="utf-8"
-                )
+                declared_graph(triples, False).serialize(folder / _DECLARATIONS, "nt", encoding="utf-8")
             bulk.wait()
-        index = NameIndex(change.folder)
+        index = NameIndex(folder)
         facts = sum(count for iri, count in triples.predicates.items() if iri in index.ontology.relations)
-        return LoadReport(intake.accounts, index.ontology, len(index), facts)
+        return LoadReport(gatherer.accounts, index.ontology, len(index), facts)
 
     def _keep_edition(self, earlier: Path | None) -> None:
         settled = NameIndex(earlier).manifest["edition"] if earlier else None
@@ -122,36 +121,36 @@ class _Job:
         """Whether an earlier load has brought an ontology, which YAGO's data does not then displace."""
         return bool(earlier and NameIndex(earlier).ontology.name == OWN)
 
-    def _read(self, intake: Intake, replaced: Path | None) -> None:
+    def _read(self, gatherer: Gatherer, replaced: Path | None) -> None:
         self.progress.stage("Reading (bytes)", sum(source.size for source in (*self.schemas, *self.files)))
         for source in self.schemas:
-            intake.take_file(source)
-        if self.schemas and not declares_relations(declared_graph(intake.triples, False)):
+            gatherer.take_file(source)
+        if self.schemas and not declares_relations(declared_graph(gatherer.triples, False)):
             raise KbpopError(f"{self.schemas[0].name}: it declares no property, so it is not an ontology.")
         # Tables come last, since the ontology says what their plain words mean.
         tables = [source for source in self.files if source.format == TABLE]
         for source in self.files:
             if source.format != TABLE:
-                intake.take_file(source)
+                gatherer.take_file(source)
         if self.endpoint:
             from .remote import read_endpoint
 
-            read_endpoint(self.endpoint, self.graphs, intake, self.progress)
+            read_endpoint(self.endpoint, self.graphs, gatherer, self.progress)
         if replaced:
-            self._carry_over(replaced, intake)
+            self._carry_over(replaced, gatherer)
         if tables:
-            cells = self._cells(intake.triples)
+            cells = self._cells(gatherer.triples)
             for source in tables:
-                intake.take_file(source, cells)
+                gatherer.take_file(source, cells)
 
     def _cells(self, triples: Triples) -> Cells:
         edition = self.edition or yago_edition(triples)
         ontology, declared = store_ontology(triples, edition), declared_graph(triples, edition in BUNDLED)
         return Cells(with_plugins(ontology), declared, triples.prefixes, labelled_entities(triples))
 
-    def _carry_over(self, replaced: Path, intake: Intake) -> None:
+    def _carry_over(self, replaced: Path, gatherer: Gatherer) -> None:
         """A user's ontology outlasts the KB that is replaced, unless the new one brings another."""
-        triples, declarations = intake.triples, replaced / _DECLARATIONS
+        triples, declarations = gatherer.triples, replaced / _DECLARATIONS
         if self.edition or not declarations.exists() or yago_edition(triples):
             return
         if not declares_relations(declared_graph(triples, False)):
@@ -160,13 +159,18 @@ class _Job:
             with declarations.open("rb") as stream:
                 for batch in RdfReader(RdfFormat.N_TRIPLES, _DECLARATIONS, {}).read(stream):
                     if isinstance(batch, Batch):
-                        intake.add(batch)
+                        gatherer.add(batch)
 
-    def _check(self, accounts: list[Account]) -> None:
+    def _check(self, accounts: list[Account], replaces: bool) -> None:
         failed = [account for account in accounts if account.failed]
         if self.strict and failed:
             raise KbpopError(f"{failed[0].source} has errors, so nothing was loaded.")
         if self.replace and (broken := [account for account in failed if account.error]):
             raise KbpopError(f"{broken[0].source} was not read to its end, so the old KB stays.")
+        if replaces and failed and self.strict is None:
+            raise KbpopError(
+                f"{failed[0].source} has errors, so the old KB stays. "
+                "Mend them, or add --no-strict to replace it with the statements that are sound."
+            )
         if (self.files or self.endpoint) and not any(account.loaded for account in accounts):
             raise KbpopError("found no triple to load.")

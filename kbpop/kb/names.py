@@ -4,9 +4,8 @@ import json
 import re
 from urllib.parse import unquote
 
+from kbpop.ontology.terms import KB, OWL, RDFS, SCHEMA, SKOS, YAGO, local_name, node
 from kbpop.plugin import UNTYPED, tidy
-
-from .terms import KB, OWL, RDFS, SCHEMA, SKOS, YAGO, local_name, node
 
 PREFERRED, LABEL, ALIAS, REDIRECT, PAGE = range(5)
 Label = tuple[int, int, str]

@@ -8,8 +8,9 @@ from typing import IO
 
 from pyoxigraph import Quad, RdfFormat, parse, serialize
 
-from .batches import Batch, Reading, Rejected, check_length, text_blocks
-from .terms import KB, RDF, XSD
+from kbpop.ontology.terms import KB, RDF, XSD
+
+from .batches import Batch, Rejected, Statements, check_length, text_blocks
 
 _END = r"\.[ \t]*+(?:#.*+)?\n"
 _TOKEN = "|".join(
@@ -57,7 +58,7 @@ class RdfReader:
         self._file = hashlib.sha256(identity.encode(errors="replace")).hexdigest()[:16]
         self._blank: dict[str, int] = {}
 
-    def read(self, stream: IO[bytes], annotations: bool = False) -> Reading:
+    def read(self, stream: IO[bytes], annotations: bool = False) -> Statements:
         """`annotations` is for YAGO's .ntx, in which the dot that ends a line is optional."""
         if self._format in (RdfFormat.N_TRIPLES, RdfFormat.N_QUADS):
             for line, block in text_blocks(stream):
@@ -68,7 +69,7 @@ class RdfReader:
         else:
             yield from self._whole(stream)
 
-    def _turtle(self, stream: IO[bytes], annotations: bool) -> Reading:
+    def _turtle(self, stream: IO[bytes], annotations: bool) -> Statements:
         line, rest = 1, ""
         for _, block in text_blocks(stream):
             text = rest + (_UNDOTTED.sub(r"\1 .", block) if annotations else block)
@@ -82,7 +83,7 @@ class RdfReader:
             check_length(rest, line)
         yield from self._sift(rest, line)
 
-    def _whole(self, stream: IO[bytes]) -> Reading:
+    def _whole(self, stream: IO[bytes]) -> Statements:
         quads = parse(stream, self._format, base_iri=KB)
         while True:
             some: list[Quad] = []
@@ -97,13 +98,13 @@ class RdfReader:
                 return
             yield self._batch(some)
 
-    def _sift(self, text: str, line: int) -> Reading:
+    def _sift(self, text: str, line: int) -> Statements:
         try:
             yield self._parse(text)
         except SyntaxError:
             yield from self._halve(self._statements(text), line)
 
-    def _halve(self, statements: list[str], line: int) -> Reading:
+    def _halve(self, statements: list[str], line: int) -> Statements:
         middle = (len(statements) + 1) // 2
         for half in filter(None, (statements[:middle], statements[middle:])):
             text = "".join(half)
@@ -113,7 +114,7 @@ class RdfReader:
                 yield from self._halve(half, line) if len(half) > 1 else self._salvage(text, line, error)
             line += text.count("\n")
 
-    def _salvage(self, text: str, line: int, error: SyntaxError) -> Reading:
+    def _salvage(self, text: str, line: int, error: SyntaxError) -> Statements:
         """A statement that lacks its last dot runs into the next one, which may be sound."""
         first = _end_of(_BLANK_LINES, text)
         end, sound = len(text), None

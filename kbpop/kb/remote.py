@@ -9,19 +9,21 @@ from tempfile import TemporaryDirectory
 
 from pyoxigraph import NamedNode, Triple
 
+from kbpop.ontology.terms import KBP
 from kbpop.plugin import KbpopError, Knowledge
 from kbpop.progress import SILENT, Progress
 
-from .batches import Batch, Reading, Rejected
+from .accounts import Gatherer
+from .batches import Batch, Rejected, Statements
 from .building import write_index
 from .choice import store_ontology, yago_edition
 from .endpoint import Endpoint
 from .index import NameIndex
-from .intake import Intake
 from .paging import Term, count, pages, term, values
-from .publishing import DIGEST
 from .triples import Triples
 
+DIGEST = f"<{KBP}publishedDigest>"
+"""The property by which a server lists the graphs that kbpop has published."""
 _VIRTUOSO = "http://www.openlinksw.com/schemas/virtrdf#"
 _SERVERS_OWN = re.compile(
     r"http://www\.openlinksw\.com/|http://www\.w3\.org/(ns/ldp|2002/07/owl)#$|urn:(activitystreams-owl|core):"
@@ -50,21 +52,21 @@ class RemoteKb:
 def remote_kb(url: str, graphs: Sequence[str] = (), progress: Progress = SILENT) -> Iterator[RemoteKb]:
     """Names must be found in text quickly, so the KB is read once for a temporary index. No store is made."""
     with TemporaryDirectory(prefix="kbpop-") as folder:
-        intake = Intake(Triples(), progress, only_essential=True, sink=None)
-        endpoint = read_endpoint(url, graphs, intake, progress)
-        if not intake.accounts[0].loaded:
+        gatherer = Gatherer(Triples(), progress, only_essential=True, sink=None)
+        endpoint = read_endpoint(url, graphs, gatherer, progress)
+        if not gatherer.accounts[0].loaded:
             raise KbpopError(f"{endpoint.name}: found no triple there.")
         write_index(
-            intake.triples, store_ontology(intake.triples, yago_edition(intake.triples)), Path(folder)
+            gatherer.triples, store_ontology(gatherer.triples, yago_edition(gatherer.triples)), Path(folder)
         )
-        del intake
+        del gatherer
         yield RemoteKb(NameIndex(Path(folder)), endpoint)
 
 
-def read_endpoint(url: str, graphs: Sequence[str], intake: Intake, progress: Progress) -> Endpoint:
+def read_endpoint(url: str, graphs: Sequence[str], gatherer: Gatherer, progress: Progress) -> Endpoint:
     endpoint = Endpoint(url, graphs)
     endpoint.graphs = endpoint.graphs or _kb_graphs(endpoint, progress)
-    intake.take(endpoint.name, _read(endpoint, progress))
+    gatherer.take(endpoint.name, _read(endpoint, progress))
     return endpoint
 
 
@@ -85,7 +87,7 @@ def _kb_graphs(endpoint: Endpoint, progress: Progress) -> list[str]:
     return graphs
 
 
-def _read(endpoint: Endpoint, progress: Progress) -> Reading:
+def _read(endpoint: Endpoint, progress: Progress) -> Statements:
     predicates = sorted(values(endpoint, "SELECT DISTINCT ?p { ?s ?p ?o }", "p"))
     progress.stage(f"Reading {endpoint.name} (predicates)", len(predicates))
     number = 0

@@ -1,7 +1,5 @@
 """Finding a knowledge base's files in folders, archives and URLs, and telling their formats."""
 
-import bz2
-import gzip
 import lzma
 import zipfile
 import zlib
@@ -11,20 +9,29 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from io import BufferedReader, RawIOBase
 from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
 from typing import IO, Any
 
 from pyoxigraph import RdfFormat
 
+from kbpop.cache import cache_folder
+from kbpop.files import STORE_MARKER, unpack, unpacked_name
+from kbpop.files.http import download, is_url, public_url
 from kbpop.plugin import KbpopError
 from kbpop.progress import Progress
-from kbpop.store.folder import MARKER
 
 from . import yago
-from .download import download, is_url, public_url
 
-READ_ERRORS = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, NotImplementedError)
+READ_ERRORS = (
+    KbpopError,
+    OSError,
+    EOFError,
+    zlib.error,
+    lzma.LZMAError,
+    zipfile.BadZipFile,
+    NotImplementedError,
+)
 _HEAD = 1 << 16
-_UNPACKERS: dict[str, Callable[[IO[bytes]], Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _RDF = {
     ".ttl": RdfFormat.TURTLE,
     ".turtle": RdfFormat.TURTLE,
@@ -36,6 +43,7 @@ _RDF = {
     ".rdf": RdfFormat.RDF_XML,
     ".jsonld": RdfFormat.JSON_LD,
 }
+_SERVED = {format.media_type: "." + format.file_extension for format in _RDF.values()}
 YAGO_TSV, YAGO_TURTLE, TABLE = "YAGO's TSV", "YAGO's Turtle", "table"
 Format = RdfFormat | str
 
@@ -50,13 +58,11 @@ class Source:
 
     @property
     def suffix(self) -> str:
-        path = PurePosixPath(self.name.lower())
-        return path.with_suffix("").suffix if path.suffix in _UNPACKERS else path.suffix
+        return PurePosixPath(unpacked_name(self.name.lower())).suffix
 
     @contextmanager
     def open(self, advance: Callable[[int], None] = lambda size: None) -> Iterator[IO[bytes]]:
-        unpack = _UNPACKERS.get(PurePosixPath(self.name.lower()).suffix, lambda stream: stream)
-        with self.raw() as raw, unpack(BufferedReader(_Watched(raw, advance), 1 << 18)) as stream:
+        with self.raw() as raw, unpack(BufferedReader(_Watched(raw, advance), 1 << 18), self.name) as stream:
             yield stream
 
     @cached_property
@@ -103,7 +109,9 @@ def find_sources(locations: Iterable[str | Path], stack: ExitStack, progress: Pr
     sources: list[Source] = []
     for location in map(str, locations):
         if is_url(location):
-            path = download(location, stack, progress)
+            # The system's temporary folder is often in memory, and too small for a KB.
+            folder = Path(stack.enter_context(TemporaryDirectory(dir=cache_folder("downloads"))))
+            path = download(location, folder, _SERVED, progress)
             sources += _unpacked(path, f"{public_url(location).rpartition('/')[0]}/{path.name}", True, stack)
         elif Path(location).is_dir():
             for path in _files(Path(location)):
@@ -121,7 +129,7 @@ def _files(folder: Path) -> Iterator[Path]:
             continue
         if not path.is_dir():
             yield path
-        elif not path.is_symlink() and not (path / MARKER).exists():
+        elif not path.is_symlink() and not (path / STORE_MARKER).exists():
             yield from _files(path)
 
 

@@ -14,9 +14,10 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
+from kbpop.ontology.terms import XSD, node
+
 from .batches import Batch
 from .names import Label, gives_names, read_label
-from .terms import XSD, node
 
 Ids = NDArray[np.int64]
 LITERAL = 1 << 31

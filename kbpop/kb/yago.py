@@ -8,9 +8,10 @@ from urllib.parse import unquote
 
 from pyoxigraph import Literal, NamedNode
 
-from .batches import Batch, Reading, Rejected, text_blocks
-from .literals import is_date, to_value, xsd_date, yago_date
-from .terms import OWL, RDF, RDFS, SKOS, XSD, YAGO, iri_part
+from kbpop.ontology.literals import is_date, to_value, xsd_date, yago_date
+from kbpop.ontology.terms import OWL, RDF, RDFS, SKOS, XSD, YAGO, iri_part
+
+from .batches import Batch, Rejected, Statements, text_blocks
 
 PREFIXES = {
     "dbp": "http://dbpedia.org/ontology/",
@@ -43,7 +44,7 @@ def is_turtle(head: str) -> bool:
     return bool(based and first and first[0].count("\t") == 2 and first[0].rstrip().endswith("."))
 
 
-def read_yago(stream: IO[bytes], turtle: bool) -> Reading:
+def read_yago(stream: IO[bytes], turtle: bool) -> Statements:
     terms = _Terms()
     for line, block in text_blocks(stream):
         if turtle:
@@ -59,7 +60,7 @@ def read_yago(stream: IO[bytes], turtle: bool) -> Reading:
             terms.clear()
 
 
-def _line_by_line(rows: list[list[str]], first: int, terms: "_Terms") -> Reading:
+def _line_by_line(rows: list[list[str]], first: int, terms: "_Terms") -> Statements:
     good = []
     for line, (*raw, other) in enumerate(rows, first):
         if raw[0]:

@@ -11,10 +11,10 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from kbpop.files import STORE_MARKER as MARKER
 from kbpop.plugin import KbpopError
 
 FORMAT = 1
-MARKER = "kbpop-store.json"
 _PIN = "readers.lock"
 
 

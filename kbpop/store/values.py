@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import pyoxigraph as ox
 
-from kbpop.kb.literals import is_date, to_value
+from kbpop.ontology.literals import is_date, to_value
 from kbpop.plugin import Value
 
 from .vocabulary import is_literal, node, value_of

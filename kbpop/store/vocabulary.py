@@ -5,7 +5,7 @@ from hashlib import blake2b
 
 import pyoxigraph as ox
 
-from kbpop.kb import terms
+from kbpop.ontology import terms
 from kbpop.plugin import Value
 
 PREFIXES = {

@@ -10,10 +10,10 @@ from functools import cache
 from itertools import product
 from pathlib import Path
 
+from kbpop.api.loading import load
 from kbpop.extraction import stages
 from kbpop.extraction.parser import shared_parser
 from kbpop.extraction.setup import DEFAULT_LINKER
-from kbpop.kb.loading import load
 from kbpop.plugin import Analysis, Document, Example, Fact, Knowledge, Mention
 from kbpop.registry import Registry
 from kbpop.store import Store

@@ -7,7 +7,7 @@ from typing import Any
 
 from pyoxigraph import Literal, NamedNode
 
-from kbpop.kb.literals import is_date, to_value
+from kbpop.ontology.literals import is_date, to_value
 from kbpop.plugin import TIME, Analysis, Entity, Example, Fact, Ontology, Value
 
 Select = Callable[[str], Iterable[Sequence[Any]]]

@@ -10,7 +10,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from kbpop.extraction.stages import touching
-from kbpop.kb.literals import is_date
+from kbpop.ontology.literals import is_date
 from kbpop.plugin import Document, Mention, Span, Value
 
 from .anchors import Anchored

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from kbpop.plugin import KbpopError, name_key
+from kbpop.files import decode
+from kbpop.plugin import KbpopError, Skipped, name_key
 
 from .scheme import places
 
@@ -58,13 +59,13 @@ def read_word_lists(settings: Iterable[str]) -> dict[str, WordList]:
 
 
 def _names(path: Path) -> list[str]:
-    from charset_normalizer import from_path
-
     try:
-        text = str(from_path(path, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best() or "")
+        text = decode(path.read_bytes()).text
+    except Skipped:
+        text = ""
     except OSError as error:
         raise KbpopError(f"{path}: cannot read this word list: {error.strerror}.") from error
     names = [line.strip(" \t\"'") for line in text.splitlines() if name_key(line)]
-    if not names or "\0" in text:
+    if not names:
         raise KbpopError(f"{path}: no names here. A word list is a text file with one name on each line.")
     return names

@@ -6,7 +6,7 @@ from itertools import islice
 from random import Random
 from typing import Any
 
-from kbpop.kb.ontology import bundled_ontology
+from kbpop.ontology.bundled import bundled_ontology
 from kbpop.plugin import name_key
 
 from .cast import KINDS, Cast, Thing, fill

@@ -9,8 +9,8 @@ from kbpop.extraction.pipeline import Pipeline
 from kbpop.extraction.setup import Setup
 from kbpop.extraction.vocabulary import translations
 from kbpop.kb.index import empty_knowledge
-from kbpop.kb.ontology import bundled_ontology
 from kbpop.model import Model
+from kbpop.ontology.bundled import bundled_ontology
 from kbpop.plugin import (
     Claim,
     Document,

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from kbpop.api.loading import load
 from kbpop.extraction.setup import Setup
 from kbpop.ingestion import sections
 from kbpop.ingestion.ingest import ingest
-from kbpop.kb.loading import load
 from kbpop.plugin import Document, Span
 from kbpop.store import browse
 from kbpop.store.vocabulary import PREFIXES

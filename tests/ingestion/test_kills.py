@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from kbpop.kb.loading import load
+from kbpop.api.loading import load
 from tests.store.world import HEADER
 
 KILLS = int(os.environ.get("KBPOP_KILLS", "4"))

@@ -10,12 +10,12 @@ import sys
 from contextlib import redirect_stdout
 from pathlib import Path
 
+from kbpop.api.loading import load
 from kbpop.extraction.parser import shared_parser
 from kbpop.extraction.setup import Setup
 from kbpop.ingestion import flow
 from kbpop.ingestion.ingest import ingest
-from kbpop.kb.loading import load
-from kbpop.kb.ontology import bundled_ontology
+from kbpop.ontology.bundled import bundled_ontology
 from kbpop.plugin import KbpopError
 from kbpop.registry import Registry
 from kbpop.store import Store, Writer

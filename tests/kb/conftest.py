@@ -1,7 +1,7 @@
 import pyoxigraph as ox
 import pytest
 
-from kbpop.kb.loading import load
+from kbpop.api.loading import load
 from kbpop.progress import Progress
 from kbpop.store import Store
 from kbpop.store.vocabulary import PREFIXES

@@ -14,9 +14,9 @@ from kbpop.kb.batches import Batch
 from kbpop.kb.building import write_index
 from kbpop.kb.index import MANIFEST, NameIndex
 from kbpop.kb.names import short_name
-from kbpop.kb.ontology import bundled_ontology
-from kbpop.kb.terms import RDFS, YAGO
 from kbpop.kb.triples import Triples
+from kbpop.ontology.bundled import bundled_ontology
+from kbpop.ontology.terms import RDFS, YAGO
 from kbpop.plugin import KbpopError, KnownEntity, Span, name_key
 
 KB = """

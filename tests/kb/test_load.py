@@ -6,7 +6,7 @@ import zipfile
 import pyoxigraph as ox
 import pytest
 
-from kbpop.kb.terms import SCHEMA, YAGO
+from kbpop.ontology.terms import SCHEMA, YAGO
 from kbpop.plugin import KbpopError
 
 EX = "http://example.org/"
@@ -247,3 +247,23 @@ def test_real_files_are_fully_accounted_for(bench, data, folder, edition, reject
         if path.name == "yago-schema.ttl":
             statements = len(list(ox.parse(path=path)))
         assert account.loaded + account.filtered + account.rejected == statements, path
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("cut.ttl", f"@prefix ex: <{EX}> .\nex:a ex:p ex:b .\nex:c ex:p"),
+        ("cut.nt", "<a:s> <a:p> <a:o> .\n<a:s> <a:p> <a"),
+        ("cut.trig", "<a:s> <a:p> <a:o> .\n<a:g> { <a:s> <a:p>"),
+        ("unprefixed.ttl", "<a:s> <a:p> <a:o> .\nex:a ex:p ex:b .\nex:c ex:p ex:d ."),
+        ("open.csv", 'Ivo,livesIn,Lyon\nBo,livesIn,"Paris\nCy,livesIn,Oslo\nDi,livesIn,Rome\n'),
+        ("last.csv", 'Ivo,livesIn,Lyon\nBo,livesIn,"Paris\nCy,livesIn,Oslo'),
+    ],
+)
+def test_a_damaged_file_replaces_the_kb_only_when_the_user_insists(bench, name, content):
+    bench.load(bench.write("old.tsv", YAGO3))
+    with pytest.raises(KbpopError, match=f"{name} has errors, so the old KB stays.*--no-strict"):
+        bench.load(bench.write(name, content), replace=True)
+    assert bench.triples() == {"yago:Ada yago:wasBornIn yago:Lyon"}
+    assert bench.load(bench.folder / name, replace=True, strict=False).failed
+    assert "yago:Ada yago:wasBornIn yago:Lyon" not in bench.triples()

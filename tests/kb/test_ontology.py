@@ -6,9 +6,10 @@ from rdflib import Graph
 
 from kbpop.extraction.vocabulary import translations
 from kbpop.kb.index import empty_knowledge
-from kbpop.kb.ontology import BUNDLED, bundled_ontology, from_json, to_json, with_plugins
-from kbpop.kb.schema import read_ontology
-from kbpop.kb.terms import SCHEMA, YAGO
+from kbpop.ontology.bundled import BUNDLED, bundled_ontology, with_plugins
+from kbpop.ontology.reading import read_ontology
+from kbpop.ontology.saving import from_json, to_json
+from kbpop.ontology.terms import SCHEMA, YAGO
 from kbpop.plugin import KbpopError, PluginError
 from tests.kb.conftest import Bench
 

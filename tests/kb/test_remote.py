@@ -4,14 +4,14 @@ import secrets
 
 import pytest
 
-from kbpop.kb import publishing
 from kbpop.kb.endpoint import Endpoint
 from kbpop.kb.paging import pages, term, values
-from kbpop.kb.publishing import publish
 from kbpop.kb.remote import remote_kb
 from kbpop.plugin import KbpopError
 from kbpop.store.vocabulary import KBP, RDFS, XSD, YAGO
 from kbpop.training.distant import Supervisor
+from kbpop.views import publishing
+from kbpop.views.publishing import publish
 from tests.kb.servers import MAX_ROWS
 from tests.store.world import World
 

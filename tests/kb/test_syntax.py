@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kbpop.kb.batches import Batch, Rejected
-from kbpop.kb.literals import to_value
 from kbpop.kb.rdf import RdfReader
-from kbpop.kb.terms import RDF, XSD, YAGO, iri_part
 from kbpop.kb.yago import read_yago, tsv_line
+from kbpop.ontology.literals import to_value
+from kbpop.ontology.terms import RDF, XSD, YAGO, iri_part
 from kbpop.plugin import KbpopError
 from tests.kb.conftest import Bench
 

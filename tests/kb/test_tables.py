@@ -4,8 +4,8 @@ import pytest
 from rdflib import Graph
 
 from kbpop.kb.cells import Cells
-from kbpop.kb.ontology import bundled_ontology
 from kbpop.kb.table import read_table
+from kbpop.ontology.bundled import bundled_ontology
 from kbpop.plugin import KbpopError
 from tests.kb.test_syntax import outcome
 
@@ -89,6 +89,7 @@ def test_cells(row, triple):
         ("Ada;livesIn;", "no object"),
         ("Ada;livesIn;Paris;Texas", "4 cells, not 3"),
         ('Ada;livesIn;"Paris\nBo;livesIn;Lyon\nCy;livesIn;Oslo', "left open"),
+        ('Ada;livesIn;"Paris\nBo;livesIn;"Lyon"', "left open"),
     ],
 )
 def test_a_doubtful_row_is_rejected_with_its_cause(row, cause):

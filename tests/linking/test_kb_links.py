@@ -1,6 +1,6 @@
 import pytest
 
-from kbpop.kb.loading import load
+from kbpop.api.loading import load
 from kbpop.store import Store
 
 FACTS = """

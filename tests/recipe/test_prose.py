@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from kbpop.kb.ontology import bundled_ontology
+from kbpop.ontology.bundled import bundled_ontology
 from kbpop.plugin import NUM
 from kbpop.training.labelled import read_labelled
 from recipe.prose.documents import SLOT, generate

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
+from kbpop.api.loading import load
 from kbpop.extraction.parser import shared_parser
-from kbpop.kb.loading import load
 from kbpop.plugin import Document, Example, Mention
 from kbpop.store import Store
 

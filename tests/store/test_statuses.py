@@ -144,7 +144,7 @@ def test_a_later_load_takes_over_an_extracted_fact(world):
 
 @pytest.mark.parametrize(("format", "facts"), [("turtle", True), ("tsv", True), ("turtle", False)])
 def test_an_export_loads_back_and_no_triple_is_stored_twice(world, format, facts):
-    from kbpop.kb.loading import load
+    from kbpop.api.loading import load
 
     world.write(a="Mara Voss was born in Lyon. She died in 3 May 1990.").ingest()
     path = world.folder / f"export.{'tsv' if format == 'tsv' else 'ttl'}"

@@ -13,11 +13,11 @@ from pathlib import Path
 import pyoxigraph as ox
 import pytest
 
+from kbpop.api.loading import load
 from kbpop.extraction.setup import Setup
 from kbpop.ingestion.ingest import ingest
-from kbpop.kb.loading import load
-from kbpop.kb.ontology import bundled_ontology
 from kbpop.model import Model
+from kbpop.ontology.bundled import bundled_ontology
 from kbpop.registry import Registry
 from kbpop.store import Store, export
 from kbpop.store.catalogue import STATUSES

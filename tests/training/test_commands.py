@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from kbpop.api.loading import load
 from kbpop.extraction.pipeline import Pipeline
 from kbpop.extraction.setup import Setup
 from kbpop.ingestion.ingest import ingest
-from kbpop.kb.loading import load
 from kbpop.model import Model
 from kbpop.plugin import Document, KbpopError
 from kbpop.store import Store, export, review

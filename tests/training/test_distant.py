@@ -5,7 +5,7 @@ from xml.sax.saxutils import escape
 
 import pytest
 
-from kbpop.kb.loading import load
+from kbpop.api.loading import load
 from kbpop.progress import SILENT
 from kbpop.registry import Registry
 from kbpop.training import selection

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from kbpop.kb.index import empty_knowledge
-from kbpop.kb.ontology import bundled_ontology
+from kbpop.ontology.bundled import bundled_ontology
 from kbpop.plugin import KbpopError, Span
 from kbpop.registry import Registry
 from kbpop.training.completion import ProperNouns, complete

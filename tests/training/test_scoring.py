@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from kbpop.extraction.confidence import features, probability
-from kbpop.kb.ontology import bundled_ontology
+from kbpop.ontology.bundled import bundled_ontology
 from kbpop.plugin import Claim, Entity, Example, Fact, Mention
 from kbpop.training.calibration import HeldOut, calibrate
 from kbpop.training.scoring import Counts, Judge, Scorecard

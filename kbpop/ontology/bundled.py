@@ -1,4 +1,4 @@
-"""The bundled ontologies, and the JSON form in which stores and models keep one."""
+"""The bundled ontologies, and those that plugins add to them."""
 
 import hashlib
 import json
@@ -7,19 +7,19 @@ from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from kbpop.cache import cache_folder
-from kbpop.plugin import KbpopError, Ontology, PluginError, Relation
+from kbpop.plugin import KbpopError, Ontology, PluginError
 from kbpop.registry import Registry
+
+from .saving import from_json, to_json
 
 if TYPE_CHECKING:
     from rdflib import Graph
 
 DEFAULT = "yago3"
 BUNDLED = (DEFAULT, "yago4", "yago4.5")
-_SETS = ("domain", "range", "equivalents", "inverses")
-_SCALARS = ("iri", "label", "symmetric", "single_valued", "transitive")
 
 
 @cache
@@ -40,7 +40,7 @@ def bundled_ontology(name: str = DEFAULT) -> Ontology:
     cached = f"{name}-{hashlib.sha256(b''.join(digests)).hexdigest()[:16]}.json"
     with suppress(OSError, ValueError):
         return from_json(json.loads((cache_folder("ontologies") / cached).read_bytes()))
-    from .schema import read_ontology
+    from .reading import read_ontology
 
     ontology = read_ontology(bundled_graph(name), name, None if name == DEFAULT else bundled_ontology())
     with suppress(OSError):
@@ -53,7 +53,7 @@ def with_plugins(ontology: Ontology, paths: Iterable[Path] | None = None) -> Ont
     for path in sorted(Registry().ontologies() if paths is None else paths):
         from rdflib import Graph
 
-        from .schema import read_ontology
+        from .reading import read_ontology
 
         try:
             added = read_ontology(Graph().parse(Path(path)), ontology.name, bundled_ontology())
@@ -73,27 +73,3 @@ def extended(base: Ontology, extra: Ontology, keep: Container[str]) -> Ontology:
         {**extra.classes, **base.classes},
         base.disjoint | extra.disjoint,
     )
-
-
-def to_json(ontology: Ontology) -> dict[str, Any]:
-    """Plain lists and dicts, the same for equal ontologies."""
-    return {
-        "name": ontology.name,
-        "classes": dict(sorted(ontology.classes.items())),
-        "disjoint": sorted(sorted(pair) for pair in ontology.disjoint),
-        "relations": [
-            {key: getattr(relation, key) for key in _SCALARS}
-            | {key: sorted(getattr(relation, key)) for key in _SETS}
-            for _, relation in sorted(ontology.relations.items())
-        ],
-    }
-
-
-def from_json(data: dict[str, Any]) -> Ontology:
-    relations = {}
-    for row in data["relations"]:
-        fields: dict[str, Any] = {key: row[key] for key in _SCALARS} | {
-            key: frozenset(row[key]) for key in _SETS
-        }
-        relations[row["iri"]] = Relation(**fields)
-    return Ontology(data["name"], relations, data["classes"], frozenset(map(frozenset, data["disjoint"])))

@@ -14,15 +14,14 @@ from typing import TypeVar
 
 import pyoxigraph as ox
 
+from kbpop.kb.endpoint import Endpoint
+from kbpop.kb.paging import values
+from kbpop.kb.remote import DIGEST
+from kbpop.ontology.terms import KBP
 from kbpop.plugin import KbpopError
 from kbpop.progress import SILENT, Progress
 from kbpop.store import Store
 
-from .endpoint import Endpoint
-from .paging import values
-from .terms import KBP
-
-DIGEST = f"<{KBP}publishedDigest>"
 _UNFINISHED = "unfinished"
 _TRIPLES_A_REQUEST = 500
 """Virtuoso refuses much larger ones."""

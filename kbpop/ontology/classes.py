@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from rdflib import OWL, RDF, RDFS, Graph, URIRef
 from rdflib.term import Node
 
-from .ontology import bundled_graph
+from .bundled import bundled_graph
 from .terms import KBP, local_name
 
 MENTION_TYPE = URIRef(KBP + "mentionType")

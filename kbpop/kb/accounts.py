@@ -6,16 +6,16 @@ from dataclasses import dataclass
 
 from pyoxigraph import RdfFormat
 
+from kbpop.ontology.terms import RDF, XSD, node
 from kbpop.plugin import KbpopError, Notice
 from kbpop.progress import Progress
 
-from .batches import Batch, Reading, Rejected
+from .batches import Batch, Rejected, Statements
 from .cells import Cells
 from .essential import essential
 from .rdf import RdfReader
 from .sources import READ_ERRORS, TABLE, YAGO_TSV, YAGO_TURTLE, Source
 from .table import read_table
-from .terms import RDF, XSD, node
 from .triples import Triples
 from .yago import read_yago
 
@@ -44,7 +44,7 @@ class Account:
         return bool(self.rejected or self.error)
 
 
-class Intake:
+class Gatherer:
     """Gathers triples, and hands their N-Triples to `sink` if there is one."""
 
     def __init__(
@@ -62,7 +62,7 @@ class Intake:
             self._sink(ntriples)
         self.triples.add(batch, ntriples)
 
-    def take(self, source: str, reading: Reading) -> None:
+    def take(self, source: str, reading: Statements) -> None:
         self.accounts.append(account := Account(source))
         for item in reading:
             if isinstance(item, Notice):
@@ -101,7 +101,7 @@ class Intake:
         self.accounts[-1].error = cause
         self._progress.note(f"{self.accounts[-1].source}: {cause}")
 
-    def _read(self, source: Source, cells: Cells | None) -> Reading:
+    def _read(self, source: Source, cells: Cells | None) -> Statements:
         try:
             with source.open(self._progress.advance) as stream:
                 if isinstance(source.format, RdfFormat):
@@ -119,7 +119,7 @@ class Intake:
                     raise KbpopError(f"its format is not known. A KB is {_FORMATS}.")
         except EOFError as error:
             raise _Unreadable("the file is cut short.") from error
-        except (KbpopError, *READ_ERRORS) as error:
+        except READ_ERRORS as error:
             raise _Unreadable(f"{getattr(error, 'strerror', None) or error}".rstrip(".") + ".") from error
 
 
