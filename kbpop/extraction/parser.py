@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kbpop.plugin import Analysis, Document, KbpopError, Span, Tokens, tidy
+from kbpop.plugin import Analysis, Block, Document, KbpopError, Span, Tokens, tidy
 
 from .parser_model import chosen_model, locate_model
-from .sentences import STARTS, sentence_starts
+from .sentences import STARTS, one_sentence, sentence_starts
 
 REVISION = 2
 """Raise it when the same text would give other tokens, so that cached parses are made again."""
@@ -97,7 +97,7 @@ class Parser:
         offsets = [0, *accumulate(len(word) + space for word, space in zip(words, spaced, strict=True))]
         starts = [starts_at[at] for at in offsets[:-1]]
         ends = [ends_at[at - space - 1] for at, space in zip(offsets[1:], spaced, strict=True)]
-        marks = sentence_starts(words, spaced)
+        marks = one_sentence(words) if isinstance(block, Block) else sentence_starts(words, spaced)
         cuts = [i for i, mark in enumerate(marks) if mark == STARTS]
         first = 0
         for stop in [*cuts[1:], len(words)]:

@@ -38,6 +38,13 @@ def sentence_starts(words: Sequence[str], spaced: Sequence[bool]) -> list[int]:
     return marks
 
 
+def one_sentence(words: Sequence[str]) -> list[int]:
+    """The same for a heading, item, row or field, which is cut only if it is too long."""
+    marks = [STARTS] + [CONTINUES] * (len(words) - 1)
+    _cut_long_runs(words, marks)
+    return marks
+
+
 def _after(stop: str, following: str, preceding: str) -> int:
     if (following[0].islower() and following.islower()) or following in (",", ";", ":", ")", "-", "–"):
         return CONTINUES

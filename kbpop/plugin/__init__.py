@@ -18,7 +18,7 @@ from .errors import KbpopError, Notice, PluginError, Skipped
 from .hooks import hookimpl
 from .knowledge import Knowledge, KnownEntity, Ontology, Relation
 from .roles import Extractor, Linker, Plugin, Reader, Recogniser, Trainable
-from .text import Document, Link, Span, Tokens, name_key, tidy
+from .text import Block, BlockKind, Document, Link, Span, Tokens, name_key, tidy
 
 __all__ = [
     "LITERAL_TYPES",
@@ -26,6 +26,8 @@ __all__ = [
     "TIME",
     "UNTYPED",
     "Analysis",
+    "Block",
+    "BlockKind",
     "Claim",
     "Document",
     "Entity",

@@ -6,6 +6,7 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from typing import Literal
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"))
 _ACCENT = re.compile("[\u0300-\u036f]")
@@ -43,14 +44,28 @@ class Link(Span):
     target: str
 
 
+BlockKind = Literal["heading", "item", "row", "field"]
+
+
+@dataclass(frozen=True, slots=True)
+class Block(Span):
+    """A block that is no running prose, and is read as one sentence.
+
+    A reader writes a list's item, a table's row and a label-value field so that each stands alone, after
+    what it is about: `Board of Norvik Tools — Name: Mara Voss; Born: 1950`.
+    """
+
+    kind: BlockKind
+
+
 @dataclass(frozen=True, slots=True)
 class Document:
     """One unit of prose: a file, or a record in a file."""
 
     text: str
     blocks: tuple[Span, ...] = ()
-    """Paragraphs, headings and list items, in order. No sentence crosses one, and text outside them is
-    not read. With none, the whole text is one block."""
+    """In order: a `Span` for each paragraph, and a `Block` for each heading, item, row and field. No
+    sentence crosses one, and text outside them is not read. With none, the whole text is one block."""
     title: str = ""
     record: str = ""
     """Tells apart the documents of one file. Empty if the file is one document."""

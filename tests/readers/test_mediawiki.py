@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from kbpop.documents import read_file
 from kbpop.plugin import Document, KbpopError, Notice, Skipped
-from kbpop_readers.wikitext import article
+from kbpop_readers.mediawiki.article import article
 from tests.readers.writers import dump, wiki_page
 
 VOSS = """{{Infobox artist|name={{nowrap|Mara Voss}}|spouse=[[Jan Okafor]]}}
@@ -35,11 +35,13 @@ def test_an_article_keeps_its_prose_and_links(read):
     (document,) = read("a.xml", dump(wiki_page("Mara Voss", VOSS)))
     assert [document[block] for block in document.blocks] == [
         'Mara "Mo" Voss (born 9 April 1921) is a French painter. She painted harbours.',
-        *("Life", "Prizes from the Académie and a guild", "Legacy", "AT&T owns oils."),
+        "Mara Voss — Spouse: Jan Okafor",
+        *("Life", "Mara Voss — Life: Prizes from the Académie and a guild", "Legacy", "AT&T owns oils."),
     ]
     assert [(document[link], link.target) for link in document.links] == [
         *(('Mara "Mo" Voss', "Mara Voss"), ("French", "France"), ("painter", "Painter")),
-        *(("harbours", "Harbour"), ("the Académie", "Académie Reis"), ("AT&T", "AT&T")),
+        *(("harbours", "Harbour"), ("Mara Voss", "Mara Voss"), ("Jan Okafor", "Jan Okafor")),
+        *(("Mara Voss", "Mara Voss"), ("the Académie", "Académie Reis"), ("AT&T", "AT&T")),
     ]
     assert document.title == document.record == "Mara Voss"
 
@@ -70,6 +72,58 @@ def test_markup_in_sentences(source, expected):
     assert article("T", source).text == expected
 
 
+def entries(source, title="Mara Voss (painter)"):
+    document = article(title, source)
+    return [document[block] for block in document.blocks if getattr(block, "kind", "heading") != "heading"]
+
+
+@pytest.mark.parametrize(
+    ("parameters", "expected"),
+    [
+        ("birth_date={{birth date|1921|4|9|df=y}}", ["Born: 9 April 1921"]),
+        ("birth_place = [[Lyon]], [[France|FR]]<ref>No|one</ref>", ["Place of birth: Lyon, FR"]),
+        ("image=a.jpg|caption=In [[Rome]]|latd=4|website=b.org|spouse=|name=Mara Voss", []),
+        ("awards={{plainlist|\n* Reis Prize\n* Faro Medal}}", ["Awards: Reis Prize", "Awards: Faro Medal"]),
+        ("writer=Jan Roy<br>(book)<br/>Ola Reis", ["Writer: Jan Roy (book)", "Writer: Ola Reis"]),
+        ("spouse={{marriage|[[Jan Roy]]|1950|1960}}", ["Spouse: Jan Roy (married 1950, until 1960)"]),
+        ("leader_title1=[[Mayor]]|leader_name1=Ola Reis", ["Mayor: Ola Reis"]),
+        ("area_total_km2=47.9|country={{FRA}}", ["Area: 47.9 km²", "Country: France"]),
+        ("order=5th|office=Mayor of Lyon|term_start=1970", ["Office: Mayor of Lyon; From: 1970"]),
+        ("years2=1950–52|clubs2=[[Faro FC]]|caps2=9", ["Club: Faro FC; Years: 1950–52"]),
+        ("years=1950<br>1951|clubs=Faro<br>Graz", ["Club: Faro; Years: 1950", "Club: Graz; Years: 1951"]),
+    ],
+)
+def test_an_infobox_gives_fields_about_the_page(parameters, expected):
+    assert entries("{{Infobox person|" + parameters + "}}") == [f"Mara Voss — {field}" for field in expected]
+
+
+def test_a_later_infobox_is_about_what_it_names():
+    source = "A film.\n== Music ==\n{{Infobox album|name=Tides|artist=Jan Roy}}{{Infobox album|artist=Ola}}"
+    assert entries(source) == ["Tides — Artist: Jan Roy"]
+
+
+def test_a_row_keeps_its_headers_spans_and_links():
+    source = """== Awards ==
+{| class="wikitable"
+! Year !! scope="col" | Prize !! Result
+|-
+| rowspan="2" | 1950 || [[Reis Prize|Reis]] || {{won}}
+|-
+| style="color:red" | Faro Medal
+| {{nom}}
+|}"""
+    assert entries(source) == [
+        "Mara Voss — Awards — Year: 1950; Prize: Reis; Result: Won",
+        "Mara Voss — Awards — Year: 1950; Prize: Faro Medal; Result: Nominated",
+    ]
+    document = article("Mara Voss", source)
+    assert ("Reis", "Reis Prize") in [(document[link], link.target) for link in document.links]
+
+
+def test_templates_of_cells_stay_out_of_prose():
+    assert article("T", "She {{won}} left {{FRA}}<br>early.").text == "She left early."
+
+
 PIECES = [
     *"ab |=\n*:<>&;(),#",
     "[[",
@@ -82,6 +136,10 @@ PIECES = [
     "to|",
     "<ref>",
     "{|",
+    "\n{|\n|",
+    "\n|-\n!",
+    "||",
+    "{{Infobox|born=",
     "&#2;",
 ]
 

@@ -8,8 +8,9 @@ from xml.parsers import expat
 
 from kbpop.plugin import Document, KbpopError, Reader, Skipped
 
-from .streams import MAX_TEXT_BYTES, too_large
-from .wikitext import article, page_title
+from ..streams import MAX_TEXT_BYTES, too_large
+from .article import article
+from .markup import page_title
 
 _FIELDS = frozenset({"title", "ns", "model", "text"})
 _REDIRECT = re.compile(r"\s*#redirect[\s:]*\[\[([^\]|#]+)", re.IGNORECASE)

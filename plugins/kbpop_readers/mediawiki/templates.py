@@ -1,8 +1,11 @@
-"""The text of English Wikipedia's templates that stand inside sentences. Any other template has none."""
+"""The text of English Wikipedia's templates that stand inside sentences and cells. Any other has none."""
 
 import re
 from collections.abc import Callable
 from typing import TypeVar
+
+LINE_BREAK = "\x1f"
+"""Stands for `<br>`: white space in prose, and the end of a value in a cell."""
 
 _T = TypeVar("_T")
 _MONTHS = "January February March April May June July August September October November December".split()
@@ -42,8 +45,20 @@ def expand(template: str) -> str:
     if name in _SIGNS:
         return _SIGNS[name]
     render = _TEMPLATES.get("nowrap" if name.startswith("lang-") else name)
-    if render is None:
-        return ""
+    return render(*_arguments(name, rest)) if render else ""
+
+
+def expand_in_cell(template: str) -> str:
+    """The same in a table or an infobox, where templates also hold lists, teams and results."""
+    head, _, rest = template.partition("|")
+    name = head.strip().lower().replace("_", " ")
+    if name in _CELL_TEMPLATES:
+        return _CELL_TEMPLATES[name](*_arguments(name, rest)).replace("\n", LINE_BREAK)
+    return _COUNTRIES.get(head.strip()) or expand(template)
+
+
+def _arguments(name: str, rest: str) -> tuple[list[str], dict[str, str]]:
+    """Those given by place, padded with empty ones, and those given by name. "" gives its own name."""
     arguments: list[str] = []
     named: dict[str, str] = {"": name}
     for argument in rest.split("|"):
@@ -52,7 +67,7 @@ def expand(template: str) -> str:
         else:
             arguments.append(argument.strip())
     arguments += [named[key] for key in ("1", "2", "3", "text", "quote") if key in named]
-    return render([*arguments, "", "", "", ""], named)
+    return [*arguments, "", "", "", ""], named
 
 
 def _date(arguments: list[str], named: dict[str, str]) -> str:
@@ -102,15 +117,21 @@ def _fraction(arguments: list[str], named: dict[str, str]) -> str:
     return f"{a} {b}/{c}" if c else f"{a}/{b}" if b else f"1/{a}"
 
 
+def _marriage(arguments: list[str], named: dict[str, str]) -> str:
+    spouse, start, end = arguments[:3]
+    ending = "died" if named.get("end", named.get("reason", "")) in ("d", "d.", "died") else "until"
+    return spouse + (f" (married {start}{f', {ending} {end}' if end else ''})" if start else "")
+
+
 def _pattern(pattern: str) -> Callable[[list[str], dict[str, str]], str]:
     return lambda arguments, named: pattern.format(*arguments, name=named[""].upper())
 
 
-def _by_name(table: dict[str, _T]) -> dict[str, _T]:
+def by_name(table: dict[str, _T]) -> dict[str, _T]:
     return {name: value for names, value in table.items() for name in names.split(", ")}
 
 
-_SIGNS = _by_name(
+_SIGNS = by_name(
     {
         "ndash, en dash, --": "–",
         "mdash, mdashb, em dash": "—",
@@ -124,7 +145,7 @@ _SIGNS = _by_name(
         '-"': '"',
     }
 )
-_TEMPLATES: dict[str, Callable[[list[str], dict[str, str]], str]] = _by_name(
+_TEMPLATES: dict[str, Callable[[list[str], dict[str, str]], str]] = by_name(
     {
         "birth date, birth date and age, bda, dob, birthdate, death date, death date and age, dda, "
         "start date, start date and age, end date, film date, dts": _date,
@@ -148,5 +169,46 @@ _TEMPLATES: dict[str, Callable[[list[str], dict[str, str]], str]] = _by_name(
         "us$, usd": _pattern("US${0}"),
         "gbp": _pattern("£{0}"),
         "e": _pattern("×10^{0}"),
+    }
+)
+_CELL_TEMPLATES: dict[str, Callable[[list[str], dict[str, str]], str]] = by_name(
+    {
+        "plainlist, plain list, flatlist, flat list, ubl, ubil, unbulleted list, hlist, bulleted list, "
+        "collapsible list, br separated entries": lambda arguments, named: LINE_BREAK.join(arguments),
+        "marriage": _marriage,
+        "based on": _pattern("{0} by {1}"),
+        "fb, fbw, fb-rt, ru, cr, bk, ih, flagu, flag country, center, nobold, noitalic": _pattern("{0}"),
+        "birth year, death year, start year, end year": _pattern("{0}"),
+        "won, win": _pattern("Won"),
+        "nom, nominated": _pattern("Nominated"),
+        "pending": _pattern("Pending"),
+        "yes": lambda arguments, named: arguments[0] or "Yes",
+        "no": lambda arguments, named: arguments[0] or "No",
+        "·, •, dot, middot, -, break": _pattern(LINE_BREAK),
+    }
+)
+_COUNTRIES = by_name(
+    {
+        "USA, US, FilmUS": "United States",
+        "UK, GBR, FilmUK": "United Kingdom",
+        "ARG": "Argentina",
+        "AUS": "Australia",
+        "BRA": "Brazil",
+        "CAN": "Canada",
+        "CHN": "China",
+        "ENG": "England",
+        "ESP": "Spain",
+        "FRA": "France",
+        "GER, DEU": "Germany",
+        "IND": "India",
+        "IRL": "Ireland",
+        "ITA": "Italy",
+        "JPN": "Japan",
+        "MEX": "Mexico",
+        "NED, NLD": "Netherlands",
+        "NZL": "New Zealand",
+        "RUS": "Russia",
+        "SCO": "Scotland",
+        "SWE": "Sweden",
     }
 )
