@@ -17,6 +17,7 @@ MAX_DOCUMENT_CHARACTERS = 10_000_000
 """Three times War and Peace. Storing a document whole takes memory in proportion to its length."""
 
 _DUMP_PART = re.compile(r"\.xml-p\d+p\d+$")
+_DATE = re.compile(r"(?:-?\d{4}(?:-\d\d){0,2})?")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _LETTER = re.compile(r"[^\W\d_]")
 
@@ -95,8 +96,8 @@ def _checked(document: Document, reader: str, records: Counter[str]) -> Document
     if document.redirect:
         return document
     # JSON can spell half of a character, which nothing downstream can write.
-    text, title, record = (
-        _SURROGATE.sub("\ufffd", s) for s in (document.text, document.title, document.record)
+    text, title, record, author = (
+        _SURROGATE.sub("\ufffd", s) for s in (document.text, document.title, document.record, document.author)
     )
     unique = _unique(record, records)
     try:
@@ -104,7 +105,7 @@ def _checked(document: Document, reader: str, records: Counter[str]) -> Document
             raise KbpopError(f"it is over the limit of {MAX_DOCUMENT_CHARACTERS:,} characters. Split it.")
         if not _LETTER.search(text):
             raise Skipped("it holds no text.")
-        return keep_english(replace(document, text=text, title=title, record=unique))
+        return keep_english(replace(document, text=text, title=title, record=unique, author=author))
     except KbpopError as error:
         return named(f"record {unique}", error) if unique else error
 
@@ -128,4 +129,8 @@ def fault_of(document: object) -> str:
             return f"{what} that are out of order or outside the text"
     if not all(0 <= link.start < link.end <= size for link in document.links):
         return "a link that is empty or outside the text"
+    if word := next(filter(None, map(document.word_cut_by, document.blocks)), ""):
+        return f"a block that cuts the word '{word}'"
+    if not isinstance(document.author, str) or not _DATE.fullmatch(str(document.date)):
+        return "an author that is not a string, or a date that is not like 2019, 2019-05 or 2019-05-04"
     return ""

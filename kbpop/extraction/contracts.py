@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from itertools import pairwise
 
-from kbpop.plugin import Analysis, Claim, Entity, KbpopError, Mention, PluginError
+from kbpop.plugin import Analysis, Claim, Entity, KbpopError, Mention, PluginError, Span
 
 on_entry: ContextVar[Callable[[str], None] | None] = ContextVar("on_entry", default=None)
 """Told each plugin's name before it runs, so that one that kills its process can be named."""
@@ -35,6 +35,13 @@ def checked_mentions(analysis: Analysis, mentions: Iterable[Mention]) -> list[Me
             raise ValueError(f"the offsets of {mention} are not of type int")
         if not (0 <= mention.start < mention.end <= len(analysis.document.text) and tokens.covering(mention)):
             raise ValueError(f"the span {mention.start}-{mention.end} covers no word of the text")
+        if tokens.span(tokens.covering(mention)) != Span(mention.start, mention.end) and (
+            word := analysis.document.word_cut_by(mention)
+        ):
+            raise ValueError(
+                f"the span {mention.start}-{mention.end} cuts the word '{word}'. "
+                "Offsets count the code points of the document's text, and the end is exclusive"
+            )
         if tokens.sentence_at(mention.start) != tokens.sentence_at(mention.end - 1):
             raise ValueError(f"the span {mention.start}-{mention.end} runs past the end of its sentence")
     mentions.sort(key=lambda mention: mention.start)

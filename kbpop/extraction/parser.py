@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import accumulate
+from itertools import accumulate, chain, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from kbpop.plugin import Analysis, Block, Document, KbpopError, Span, Tokens, ti
 from .parser_model import chosen_model, locate_model
 from .sentences import STARTS, one_sentence, sentence_starts
 
-REVISION = 2
+REVISION = 3
 """Raise it when the same text would give other tokens, so that cached parses are made again."""
 
 _VOCABULARY_LIMIT = 300_000
@@ -23,10 +23,21 @@ _BATCH_TOKENS = 3000
 _STRAIGHT_QUOTES = str.maketrans("‘’“”„", '\'\'"""')
 _UNTIDY = re.compile("[\u00ad\u0300-\u036f\u1100-\u11ff\u200b\u2060\ufeff]|[^\\S ]|  |^ ")
 _CHUNK = re.compile(r"\S+")
-_DASH = re.compile("([–—])")
+_DASH = re.compile("([–—]|[;,](?=[A-Z])|;(?=[a-z\\d]))")
 _WRAPPED_AT_HYPHEN = re.compile(r"\w-[ \t]*[\r\n]")
 _CHARACTER = re.compile("[^\u00ad\u200b\u2060\ufeff][\u0300-\u036f\u1160-\u11ff\u00ad\u200b\u2060\ufeff]*")
 _LONG_CHUNK = re.compile(r"(?<!\S)\S{200,}")
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_EMOJI = "\U0001f000-\U0001faff\u2300-\u23ff\u2600-\u266c\u2670-\u27bf\u2b00-\u2bff"
+_EMOJI += "\ufe0f\u20e3\U000e0020-\U000e007f"  # the parts that only change another emoji
+_ORNAMENT = re.compile(
+    r"(?:\[ ?(?:\d{1,3}(?:[ ,–-]{1,2}\d{1,3})*|(?:note|nb) \d+|(?:citation|clarification) needed|edit) ?\]"
+    rf"|(?<=[\w.,)\]])\[[a-z]\]|(?<=\S)[†‡®™]|[{_EMOJI}][{_EMOJI}\u200d]*|[{_RAISED}]+(?:,[{_RAISED}]+)*)+"
+)
+"""Footnote marks, trade marks and emoji, which would become part of the name beside them."""
+_BASE = re.compile(r"(?:(?<![^\W\d_])(?:[a-zA-Z]|[cdkm][cm]|ft|mi|in|yd)|(?<!\d)10)⁻?$")
+"""What a raised number is a power of."""
+_NEXT_LINE = re.compile(r"(:?)[ \t]*[\r\n]\s*(?:(?:[^\w\s\"'“‘(]|\(?(?:\d{1,2}|[a-z])[.)])\s+)?")
 
 
 class _Piece(NamedTuple):
@@ -85,7 +96,7 @@ class Parser:
         return [Analysis(d, self._join(own, parsed)) for d, own in zip(documents, pieces, strict=True)]
 
     def _pieces(self, document: Document, block: Span) -> Iterator[_Piece]:
-        text, starts_at, ends_at = _plain(document[block], block.start)
+        text, starts_at, ends_at = _plain(_legible(document[block], block), block.start)
         words: list[str] = []
         spaced: list[bool] = []
         for chunk in text.split():
@@ -144,6 +155,34 @@ class Parser:
             heads=tuple(heads.tolist()),
             bounds=(0, *bounds.tolist()),
         )
+
+
+def _legible(text: str, block: Span) -> str:
+    """A block's text at the same length, without ornaments, and with signs between the lines of a list."""
+    if "[" in text or not text.isascii():
+        text = _ORNAMENT.sub(_blanked, text)
+    if isinstance(block, Block) and block.kind != "heading":
+        # As the readers of other formats write it: "Mara Voss — Born: 1950; Spouse: Jan Okafor".
+        signs = chain("—", repeat(";"))
+        text = _NEXT_LINE.sub(lambda end: _separator(end, next(signs)), text)
+    return text
+
+
+def _separator(line_end: re.Match[str], sign: str) -> str:
+    punctuated = line_end[1] or line_end.string[line_end.start() - 1 : line_end.start()] in (",", ";")
+    return (line_end[1] if punctuated else sign).ljust(len(line_end[0]))
+
+
+def _blanked(ornament: re.Match[str]) -> str:
+    text, (start, end) = ornament.string, ornament.span()
+    before, after = text[max(0, start - 30) : start], text[end : end + 2].lstrip(" ")
+    if ornament[0][0] in _RAISED and _BASE.search(before):
+        return ornament[0]
+    word = before.rstrip(" ").rpartition(" ")[2]
+    parts_names = (
+        word[:1].isupper() and word[-1].isalpha() and after[:1].isupper() and ornament[0] not in "®™"
+    )
+    return ("," if parts_names else "").ljust(end - start)
 
 
 def _plain(text: str, offset: int) -> tuple[str, Sequence[int], Sequence[int]]:

@@ -86,6 +86,15 @@ class Document:
     def prose(self) -> tuple[Span, ...]:
         return self.blocks or (Span(0, len(self.text)),)
 
+    def word_cut_by(self, span: Span) -> str:
+        """The word or number in whose middle a span starts or ends, if there is one."""
+        for edge in span.start, span.end:
+            pair = self.text[max(0, edge - 1) : edge + 1]
+            if len(pair) == 2 and (pair.isdecimal() or (pair[0].isalpha() and pair[1].islower())):
+                before, after = self.text[max(0, edge - 40) : edge], self.text[edge : edge + 40]
+                return str(_WORD.findall(before)[-1] + _WORD.findall(after)[0])
+        return ""
+
 
 @dataclass(frozen=True)
 class Tokens:

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, BinaryIO
 
+from kbpop.files import MAX_PACKAGE_BYTES, MAX_TEXT_BYTES, read_bytes
 from kbpop.plugin import Document, KbpopError, Reader
 
-from .blocks import joined_document, split_lines, superscript
-from .streams import MAX_PACKAGE_BYTES, MAX_TEXT_BYTES, read_bytes
+from .lines import joined_document, split_lines, superscript
 
 _SIGNS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _UNREAD = frozenset({"del", "moveFrom", "Fallback", "pPr", "rt"})
@@ -56,7 +56,7 @@ def _xml(package: zipfile.ZipFile, name: str) -> Any:
     from lxml import etree
 
     with package.open(name) as part:
-        data = read_bytes(part, MAX_TEXT_BYTES)  # type: ignore[arg-type]
+        data = read_bytes(part, MAX_TEXT_BYTES)
     return etree.fromstring(
         data, etree.XMLParser(resolve_entities=False, remove_comments=True, huge_tree=True)
     )

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, BinaryIO
 
+from kbpop.files import MAX_TEXT_BYTES, decode, read_bytes
 from kbpop.plugin import Document, KbpopError, Notice, Reader
 
-from .blocks import STOP, joined_document, split_lines, superscript
-from .streams import MAX_TEXT_BYTES, decode, read_bytes
+from .lines import STOP, joined_document, split_lines, superscript
 
 _INLINE = frozenset(
     "a abbr acronym b bdi bdo big br cite code data del dfn em font i img ins kbd mark nobr o:p q rt ruby s "
@@ -45,7 +45,9 @@ class HtmlReader(Reader):
             declared = "cp1252"
         elif declared and declared.startswith(("ascii", "utf")):  # saving a page often leaves it stale
             declared = None
-        page = parse((yield from decode(data, declared)))
+        source, notices = decode(data, declared)
+        yield from notices
+        page = parse(source)
         title = page.findtext(".//title") or ""
         yield joined_document(blocks_of(_content(page)), title)
 

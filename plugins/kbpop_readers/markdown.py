@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, BinaryIO
 
+from kbpop.files import read_text
 from kbpop.plugin import Document, Notice, Reader
 
-from .blocks import joined_document, split_lines
 from .html import blocks_of, parse
-from .streams import read_text
+from .lines import joined_document, split_lines
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

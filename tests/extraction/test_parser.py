@@ -5,11 +5,12 @@ import spacy
 from hypothesis import given
 from hypothesis import strategies as st
 
+from kbpop.extraction.contracts import checked_mentions
 from kbpop.extraction.parser import shared_parser
 from kbpop.extraction.parser_model import locate_model
 from kbpop.extraction.sentences import MAX_SENTENCE_TOKENS
 from kbpop.extraction.token_vectors import TokenVectors
-from kbpop.plugin import Document, Span, name_key, tidy
+from kbpop.plugin import Block, Document, Mention, Span, name_key, tidy
 
 PROSE = "Zoë Lefèvre co-founded “Orme & Daughters” in Besançon. It closed in 1990."
 
@@ -102,3 +103,29 @@ def test_the_quick_token_vectors_equal_spacys():
 def test_tidy_and_name_key():
     assert tidy(" Jean-\r\n Paul  Zoe\u0308 ") == "Jean-Paul Zoë"
     assert name_key("St. Étienne F.C.") == "st etienne f c"
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Ana left Leipzig.[3] Bo stayed[12][a].", "Ana left Leipzig . Bo stayed ."),
+        ("Ana left Bremen² and Ulm¹,³ in 1950.⁴", "Ana left Bremen and Ulm in 1950 ."),
+        ("It has 4 km² and 10⁶ trees [sic].", "It has 4 km² and 10⁶ trees [ sic ] ."),
+        ("🎉Ana Ruiz👩‍🔬 joined Orme® in Oslo🇳🇴!", "Ana Ruiz joined Orme in Oslo !"),
+        ("Ana Ruiz ❤️ Bo Lund", "Ana Ruiz , Bo Lund"),
+    ],
+)
+def test_footnote_marks_and_emoji_are_no_part_of_a_name(parse, text, words):
+    assert parse(text).tokens.words == tuple(words.split())
+
+
+def test_a_row_is_one_sentence(parse):
+    text = "Orme Inc. — Name: Ana Ruiz Jr. The Third; Notes: She left. Nobody knows why"
+    assert sentences(parse(Document(text, blocks=(Block(0, len(text), "row"),)))) == [text]
+
+
+def test_a_span_that_cuts_a_word_is_refused(parse):
+    analysis = parse("Ana Ruiz lives in Lima.")
+    assert checked_mentions(analysis, [Mention(0, 8, "PER")])
+    with pytest.raises(ValueError, match="0-7 cuts the word 'Ruiz'"):
+        checked_mentions(analysis, [Mention(0, 7, "PER")])

@@ -82,6 +82,8 @@ def test_limit_on_a_document(read):
         (lambda: Document("Voss won.", blocks=(Span(0, 5), Span(4, 9))), "blocks"),
         (lambda: Document("Voss won.", pages=(0, 99)), "pages"),
         (lambda: Document("Voss won.", links=(Link(0, 99, "Voss"),)), "link"),
+        (lambda: Document("Voss won.", blocks=(Span(1, 9),)), "cuts the word 'Voss'"),
+        (lambda: Document("Voss won.", date="4 May 2019"), "date"),
         (lambda: 1 / 0, "ZeroDivisionError"),
     ],
 )

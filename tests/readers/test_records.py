@@ -113,3 +113,34 @@ def test_an_unclosed_quote_does_not_swallow_the_other_rows(read):
 def test_tabs_need_no_quoting(blocks):
     texts = ['"Harbour" was painted by Voss.', '"Okafor died in Bern.', DIED]
     assert blocks("a.tsv", "id\ttext\n" + "".join(f"{n}\t{t}\n" for n, t in enumerate(texts))) == texts
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"document,sentence\nlives.txt,{DIED}",
+        f"Article,Description\nThe Life of Jan Okafor of Bern,{DIED}",
+        f"kind,body\narticle,{DIED}",
+        f"Notes:\nid,sentence\n1,{DIED}",
+        f"Notes:,from the archive\nid,sentence\n1,{DIED}",
+        f"Notes\ntext\n{DIED}",
+        f"Summary,2 rows\n\nid,text\n1,{DIED}",
+    ],
+)
+def test_the_column_with_the_prose_is_found(blocks, content):
+    assert blocks("a.csv", content) == [DIED]
+
+
+@pytest.mark.parametrize(
+    "content", [f"kind,story\narticle,{DIED}\nblog,{DIED}", f"Notes:\nid,story\n1,{DIED}"]
+)
+def test_a_title_or_a_cell_is_not_taken_for_the_header(read, content):
+    (error,) = read("a.csv", content)
+    assert isinstance(error, Skipped) and "'story'" in str(error)
+
+
+def test_every_list_of_records_is_read(read):
+    lists = {"news": [{"text": BORN}] * 2, "tags": [{"id": 1}] * 3, "more": {"posts": [{"text": DIED}]}}
+    assert [(d.record, d.text) for d in read("a.json", json.dumps(lists))] == [
+        *(("news, item 1", BORN), ("news, item 2", BORN), ("more.posts, item 1", DIED))
+    ]

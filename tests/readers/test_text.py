@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kbpop.plugin import Notice, Skipped
-from kbpop_readers.blocks import plain_document
-from kbpop_readers.streams import decode
+from kbpop.files import decode
+from kbpop.plugin import Block, Notice, Skipped
+from kbpop_readers.text import plain_document
 
 
 def test_the_text_is_the_file_less_its_byte_order_mark(read):
@@ -18,9 +18,7 @@ def test_the_text_is_the_file_less_its_byte_order_mark(read):
 
 @given(st.text(st.characters(exclude_categories=["Cc", "Cs"], exclude_characters="\ufeff"), min_size=1))
 def test_utf8_is_never_taken_for_another_encoding(text):
-    with pytest.raises(StopIteration) as ended:
-        next(decode(text.encode()))
-    assert ended.value.value == text
+    assert decode(text.encode()) == (text, [])
 
 
 @pytest.mark.parametrize("text", ["Zoë lives in Århus.", "Señor Peña", "é", "“Œuvres” cost €5 in São Tomé"])
@@ -54,6 +52,8 @@ def test_blocks_are_in_order_and_hold_every_letter(text):
         ["Mara Voss", "Jan Okafor", "Ola Nordvik", "Ana Reis"],
         ["Mara Voss was born in Lyon", "Jan Okafor died in Trieste"],
         ["Mara Voss was born in New\nYork."],
+        ["After the war ended, the Norwegian painter\nMara Voss moved to Oslo."],
+        ["The minister, who came from Oslo, said\nMara Voss had left the firm."],
         ["Mara Voss, who painted the harbour at Brest, married the sculptor Jan\nOkafor in 1950."],
         ["Mara Voss, who painted the harbour at Brest, was born in Lyon in April\n1921. She died in Paris."],
         ["Mara Voss, who painted the harbour at Brest, was born in Lyon on May\n12. She died in Paris."],
@@ -74,7 +74,48 @@ def test_list_items_stand_alone(blocks, markers):
     content = "The firm was:\n" + "\n".join(
         marker + item for marker, item in zip(markers, items, strict=True)
     )
-    assert blocks("a.txt", content) == ["The firm was:", *items]
+    assert blocks("a.txt", content.replace("The firm was:", "It is gone.")) == ["It is gone.", *items]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Long talks in Helsinki end without a deal", "Prime Minister Aalto left on Friday."],
+        ["The Harbour Fire: 25 Years on", "Shortly after midnight, a fire started in the harbour of Brest."],
+        ["Norvik names Mara Voss as its new chief", "Voss joined the firm in 1990."],
+        [
+            *("Aalto resigns as the talks collapse", "Prime Minister Aalto left Helsinki."),
+            *("Opposition calls for an early vote", "Jan Okafor said that he was ready."),
+        ],
+    ],
+)
+def test_a_headline_or_subhead_is_a_heading(read, lines):
+    (document,) = read("a.txt", "\n".join(lines))
+    assert [document[block] for block in document.blocks] == lines
+    assert [isinstance(block, Block) for block in document.blocks] == [line[-1] != "." for line in lines]
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("Mara Voss\nBorn: 1950\nSpouse: Jan Roy", ["Mara Voss — Born : 1950 ; Spouse : Jan Roy"]),
+        (
+            "Name: Ola Reis\r\nBorn: 1950\r\n\r\nName: Jan Roy\r\nBorn: 1960",
+            ["Name : Ola Reis — Born : 1950", "Name : Jan Roy — Born : 1960"],
+        ),
+        (
+            "Norvik was founded by:\n1. Ola Reis\n2. Jan Roy\nIt grew.",
+            ["Norvik was founded by : Ola Reis ; Jan Roy", "It grew ."],
+        ),
+        ("Mara Voss\n\nBorn in Lyon in 1950", ["Mara Voss — Born in Lyon in 1950"]),
+        ("We know this:\n- Ola Reis lives in Faro.", ["We know this :", "Ola Reis lives in Faro ."]),
+    ],
+)
+def test_fields_and_items_make_one_sentence_with_their_introduction(read, parse, content, expected):
+    (document,) = read("a.txt", content)
+    tokens = parse(document).tokens
+    assert document.text == content
+    assert [" ".join(tokens.words[at] for at in sentence) for sentence in tokens.sentences] == expected
 
 
 def test_underlined_heading(blocks):

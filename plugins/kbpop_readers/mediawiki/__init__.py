@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import BinaryIO
 from xml.parsers import expat
 
+from kbpop.files import MAX_TEXT_BYTES, too_large
 from kbpop.plugin import Document, KbpopError, Reader, Skipped
 
-from ..streams import MAX_TEXT_BYTES, too_large
 from .article import article
 from .markup import page_title
 

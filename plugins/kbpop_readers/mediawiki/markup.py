@@ -6,7 +6,7 @@ from html import unescape
 
 from kbpop.plugin import tidy
 
-from ..blocks import superscript
+from ..lines import superscript
 from ..structure.links import LINK, linked, unlinked
 from .templates import LINE_BREAK, expand
 

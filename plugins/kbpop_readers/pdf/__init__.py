@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import BinaryIO
 
+from kbpop.files import MAX_PACKAGE_BYTES, read_bytes
 from kbpop.plugin import Document, KbpopError, Reader, Skipped
-
-from ..streams import MAX_PACKAGE_BYTES, read_bytes
 
 
 @dataclass

@@ -13,7 +13,7 @@ import pypdfium2.raw as raw
 
 from kbpop.plugin import KbpopError, tidy
 
-from ..blocks import superscript
+from ..lines import superscript
 
 _WIDE_GAP = 1.3
 """In ems. A wider gap may be the gutter between columns."""

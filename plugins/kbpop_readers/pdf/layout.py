@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from ..blocks import MARKER, STOP
+from ..lines import MARKER, STOP
 from .glyphs import Fragment, Page
 
 Column = list[Fragment]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from kbpop.plugin import Document, Span, tidy
 
-from ..blocks import MARKER, STOP, Line, runs_on, unwrap
+from ..lines import MARKER, STOP, Line, runs_on, unwrap
 from .glyphs import Fragment, Page
 from .layout import Column, body_size, columns, split_notes, without_running_lines
 

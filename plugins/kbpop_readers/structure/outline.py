@@ -11,6 +11,7 @@ from .links import unlinked
 from .tables import Row, table_contents, values
 from .wording import (
     holds_name,
+    is_fragment,
     is_label,
     is_open_ended,
     is_sentence,
@@ -95,8 +96,8 @@ class Outline:
             return
         # Notes such as "Born in Lyon. Chair since 2019." are about their heading.
         about, parts = self._about(), sentences(text)
-        if about and not is_label(about[0]) and not text.endswith(":") and _is_fragment(parts[0]):
-            yield from (Written(_joined(about, p), "item") if _is_fragment(p) else Written(p) for p in parts)
+        if about and not is_label(about[0]) and not text.endswith(":") and is_fragment(parts[0]):
+            yield from (Written(_joined(about, p), "item") if is_fragment(p) else Written(p) for p in parts)
         else:
             yield Written(text)
 
@@ -181,13 +182,6 @@ def _is_clause(lead: str) -> bool:
     return is_sentence(f"{lead} it") or (
         is_open_ended(lead) and holds_name(lead) and not starts_with_verb(lead)
     )
-
-
-def _is_fragment(text: str) -> bool:
-    """Whether it says something of a subject that it leaves out."""
-    words = text.split()
-    opens = starts_with_verb(text) or (is_label(words[0]) and words[0] not in ("The", "Our", "In", "On"))
-    return len(words) > 2 and opens and not is_sentence(text) and not is_label(text)
 
 
 def _introduction(text: str) -> str:

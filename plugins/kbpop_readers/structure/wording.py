@@ -57,7 +57,7 @@ def holds_name(text: str) -> bool:
 def is_sentence(text: str) -> bool:
     """Whether it has a subject and a verb of its own, or is too long to be a fragment."""
     plain = unlinked(text)
-    words = _RELATIVE.sub("", _ASIDE.sub("", plain)).split()
+    words = _RELATIVE.sub("it", _ASIDE.sub("", plain)).split()
     if plain.count(" ") >= _LONGEST_FRAGMENT or (len(words) > 1 and words[0] in _PRONOUNS):
         return True
     if not words or words[0].islower():
@@ -71,6 +71,15 @@ def is_sentence(text: str) -> bool:
         or (_is_past(word) and before[-1].isalnum() and before != "and" and word != "born" and after != "by")
         for before, word, after in zip(words, words[1:], words[2:], strict=False)
     )
+
+
+def is_fragment(text: str) -> bool:
+    """Whether it says something of a subject that it leaves out, as "Chair of Norvik since 2019" does."""
+    words = text.split()
+    opens = starts_with_verb(text) or (
+        is_label(words[0]) and words[0] not in ("The", "Our", "In", "On", "By")
+    )
+    return len(words) > 2 and opens and not is_sentence(text) and not is_label(text)
 
 
 def starts_with_verb(text: str) -> bool:

@@ -1,4 +1,4 @@
-"""Blocks: finding them in plain text, and making a document from them."""
+"""Lines: which of them end a paragraph, a heading or an item, and which are only wrapped."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -6,6 +6,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from kbpop.plugin import Document, Span, tidy
+
+from .structure.wording import is_sentence, sentences
 
 MARKER = re.compile(
     r"(?:[-*+•◦▪●○■‣·–—\uf0a7\uf0b7]|#{1,6}|\(?\d{1,2}(?:\.\d{1,2})*[.)]|\(?[a-z]\))\s+(?=\S)"
@@ -16,12 +18,21 @@ STOP = re.compile(r"[.!?…][\"'”’)\]]*(?:\[\d+\])*$")
 _WIDEST_WRAP = 200
 _LINE = re.compile(r"([^\r\n\v\x85\u2028\u2029]*)(?:\r{0,2}\n|[\r\v\x85\u2028\u2029]|\Z)")
 _MAYBE_PROSE = re.compile(r"[-–—] |(?!1[.)])\(?[\d.]+[.)] ")
-_RULE = re.compile(r"[-=*_~#+|. ─═]{3,}")
+_RULE = re.compile(r"[-=*_~#+|. ─═]{3,}|[•◦▪●○■‣·]")
 _BASE = re.compile(r"(?<![^\W\d])(?:[ck]?m|ft|mi)$|(?<!\d)10$")
 _POWERS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _NOTE_MARK = re.compile(r"[\d\s,–*∗†‡§-]+|[a-z]|(?:\[[^\[\]]*\]\s*)+")
 _JOINERS = frozenset("a an and as at by for from in of on or the to with &".split())
 _OPENERS = frozenset("After An He Her His In It Its On She The Their They This We When".split())
+_LEADING = frozenset("a an and as of or the &".split())
+_SAYING = frozenset(
+    "added announced because but if said says that told when where whether which while who".split()
+)
+_CLAUSE = re.compile(
+    r"(?:After|Although|As|At|Before|By|During|He|If|In|It|On|She|Since|They|We|When|While) "
+    r"|.*\b(?:was|were|had)\b"
+)
+"""How running prose starts, or what it holds, and a headline does not."""
 _TITLES = frozenset("Dr. Mr. Mrs. Ms. Prof. St.".split())
 
 
@@ -33,15 +44,26 @@ class Line(NamedTuple):
     """From the margin to its end, in characters."""
 
 
-def plain_document(text: str, title: str = "", record: str = "") -> Document:
-    """A document whose text is untouched, with blocks found from its lines."""
-    blocks = []
+class TypedBlock(NamedTuple):
+    start: int
+    """After any marker."""
+    end: int
+    marker: str
+    lines: list[str]
+    text: str
+    """Tidied, and without the marker."""
+
+
+def typed_blocks(text: str) -> Iterator[TypedBlock]:
+    """The paragraphs, headings and items of a text that has only line ends to show them."""
     for lines, spans in _paragraphs(text):
         for block in unwrap(lines):
             first, last = spans[block[0]], spans[block[-1]]
             marker = MARKER.match(text, first.start, first.end)
-            blocks.append(Span(marker.end() if marker else first.start, last.end))
-    return Document(text, tuple(blocks), title, record)
+            start = marker.end() if marker else first.start
+            own = [lines[at].text for at in block]
+            if tidied := tidy(text[start : last.end]) if marker or own[1:] else own[0]:
+                yield TypedBlock(start, last.end, text[first.start : start].strip(), own, tidied)
 
 
 def joined_document(blocks: Iterable[str], title: str = "") -> Document:
@@ -56,10 +78,7 @@ def joined_document(blocks: Iterable[str], title: str = "") -> Document:
 
 def split_lines(text: str) -> list[str]:
     """The blocks of a paragraph that has line breaks typed into it."""
-    if "\n" not in text:
-        return [text]
-    document = plain_document(text)
-    return [document[block] for block in document.blocks]
+    return [block.text for block in typed_blocks(text)] if "\n" in text else [text]
 
 
 def runs_on(line: str, following: str) -> bool:
@@ -67,6 +86,7 @@ def runs_on(line: str, following: str) -> bool:
     first, last = following.split(None, 1)[0], line.rsplit(None, 1)[-1]
     return not MARKER.match(following) and (
         (first[0].islower() and first.islower())
+        or first[0] in ",;)®™"
         or last in _JOINERS
         or last in _TITLES
         or last[-1] == ","
@@ -86,7 +106,8 @@ def unwrap(lines: Sequence[Line], proportional: bool = False) -> Iterator[range]
     """The lines of each block, in a run of lines with no space between them."""
     first = 0
     for at, (line, following) in enumerate(pairwise(lines)):
-        if not _wraps(lines[first], line, following, lines[max(0, at - 3) : at + 5], proportional):
+        near = lines[max(0, at - 3) : at + 5]
+        if not _wraps(lines[first], line, following, near, proportional) or _is_apart(line, following, near):
             yield range(first, at + 1)
             first = at + 1
     yield range(first, len(lines))
@@ -135,6 +156,29 @@ def _wraps(first: Line, line: Line, following: Line, near: Sequence[Line], propo
     # Lines of like length that end no sentence, or that hold only names, are a list.
     return any(STOP.search(other.text) or ". " in other.text for other in near) and not (
         _is_heading(line.text) and _is_heading(following.text) and line is first
+    )
+
+
+def _is_apart(line: Line, following: Line, near: Sequence[Line]) -> bool:
+    """Whether a line is a headline or a paragraph, in text that has one to a line and shows no wrapping."""
+    if any(b.text.split(" ", 1)[0].islower() and not MARKER.match(b.text) for b in near[1:]):
+        return False
+    last = line.text.rpartition(" ")[2]
+    if last in _TITLES or last[-1] in ",-" or not following.text.lstrip("\"'“‘")[:1].isupper():
+        return False
+    if STOP.search(line.text):
+        below = next((b for a, b in pairwise(near) if a is following), None)
+        return bool(below and not STOP.search(following.text) and _is_apart(following, below, near))
+    # A headline may end in a word such as "on". Only a long line after it shows that it is not wrapped.
+    if last in _JOINERS:
+        unwrapped = following.width > 1.5 * line.width and bool(STOP.search(following.text))
+        return unwrapped and last not in _LEADING and is_sentence(sentences(following.text)[0])
+    return (
+        last not in _SAYING
+        and not _CLAUSE.match(line.text)
+        and len(sentences(line.text)) == 1
+        and bool(STOP.search(following.text))
+        and is_sentence(sentences(following.text)[0])
     )
 
 
