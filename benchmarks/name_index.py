@@ -45,13 +45,15 @@ def measure(folder: Path, texts: list[str]) -> str:
 
 def grow(index: NameIndex, folder: Path) -> None:
     """Each invented name is a word that starts a real one, then a word that no text has."""
-    from kbpop.kb.building import write_name_table
+    from kbpop.kb.building import NameTableWriter
 
     shutil.copytree(index.folder, folder)
     keys = [key for key, _ in index.names()]
     firsts = sorted({key.partition(" ")[0] for key in keys})
     keys += [f"{firsts[n % len(firsts)]} x{n}" for n in range(NAMES - len(keys))]
-    write_name_table(folder, keys, [n % len(index) for n in range(NAMES)])
+    table = NameTableWriter(folder)
+    table.add_names(keys, [n % len(index) for n in range(NAMES)])
+    table.finish()
 
 
 def type_agreement(index: NameIndex, documents: list[dict[str, Any]]) -> str:

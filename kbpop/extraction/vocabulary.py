@@ -17,10 +17,10 @@ def translations(source: Ontology, target: Ontology) -> dict[str, list[tuple[str
 
 
 def _direction(one: Relation, other: Relation) -> bool | None:
-    """False if two relations say the same, True if each is the other reversed, else None."""
+    """False if a fact of one is a fact of the other, True if it is so when reversed, else None."""
     names, other_names = one.equivalents | {one.iri}, other.equivalents | {other.iri}
-    if names & other_names or one.inverses & other.inverses:
+    if names & (other_names | other.subproperties) or one.inverses & other.inverses:
         return False
-    if names & other.inverses or one.inverses & other_names:
+    if names & (other.inverses | other.inverse_subproperties) or one.inverses & other_names:
         return True
     return None

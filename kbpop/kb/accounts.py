@@ -10,6 +10,7 @@ from kbpop.ontology.terms import RDF, XSD, node
 from kbpop.plugin import KbpopError, Notice
 from kbpop.progress import Progress
 
+from . import wikidata
 from .batches import Batch, Rejected, Statements
 from .cells import Cells
 from .essential import essential
@@ -55,12 +56,18 @@ class Gatherer:
         self._odd_dates: list[bytes] = []
         self._progress, self._only_essential, self._sink = progress, only_essential, sink
 
-    def add(self, batch: Batch) -> None:
+    def add(self, batch: Batch) -> Batch:
+        """Returns the triples that are kept."""
+        is_wikidatas = wikidata.is_wikidatas(batch)
+        self.triples.observe(wikidata.simplified(batch) if is_wikidatas else batch)
+        if self._only_essential:
+            batch = essential(batch, is_wikidatas)
         ntriples = batch.ntriples()
         self._odd_dates += _ODD_DATE.findall(ntriples)
         if self._sink:
             self._sink(ntriples)
-        self.triples.add(batch, ntriples)
+        self.triples.add(wikidata.simplified(batch) if is_wikidatas else batch, ntriples)
+        return batch
 
     def take(self, source: str, reading: Statements) -> None:
         self.accounts.append(account := Account(source))
@@ -75,8 +82,7 @@ class Gatherer:
                         f"its first {_HOPELESS:,} statements are bad, so the rest was not read."
                     )
             else:
-                kept = essential(item) if self._only_essential else item
-                self.add(kept)
+                kept = self.add(item)
                 account.loaded += _statements(kept)
                 account.filtered += _statements(item) - _statements(kept)
         if odd := self._odd_dates:
@@ -106,7 +112,9 @@ class Gatherer:
             with source.open(self._progress.advance) as stream:
                 if isinstance(source.format, RdfFormat):
                     reader = RdfReader(source.format, f"{source.size} {source.head}", self.triples.prefixes)
-                    yield from reader.read(stream, annotations=source.suffix == ".ntx")
+                    yield from reader.read(
+                        stream, annotations=source.suffix == ".ntx" or "yago-meta." in source.name
+                    )
                 elif source.format in (YAGO_TSV, YAGO_TURTLE):
                     yield from read_yago(stream, turtle=source.format == YAGO_TURTLE)
                 elif source.format == TABLE and cells:

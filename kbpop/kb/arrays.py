@@ -2,12 +2,15 @@
 
 import mmap
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 from typing import Literal
 from zlib import crc32
 
 NAME, PREFIX = 1, 2
 """What the byte for a hash in the `marks` array says: some name has that hash, or begins with such a run."""
+INFLECTED = 1 << 31
+"""Added to the number of a name's entity, if the name is another form of one that the KB has."""
 
 
 def mapped(path: Path, kind: Literal["B", "I", "Q"]) -> memoryview:
@@ -37,6 +40,11 @@ class Table:
         self._hashes = mapped(stem.with_suffix(".hashes"), "I")
         self._rows = mapped(stem.with_suffix(".rows"), "I")
         self._shift = 33 - (len(self._buckets) - 1).bit_length()
+
+    def groups(self) -> Iterator[Iterator[int]]:
+        """All the positions in `keys`. Those that hold one key are in one group."""
+        for _, slots in groupby(range(len(self._rows)), self._hashes.__getitem__):
+            yield map(self._rows.__getitem__, slots)
 
     def rows(self, key: str) -> Iterator[int]:
         """The positions in `keys` that hold the key, in order."""

@@ -1,114 +1,245 @@
-"""Writing the name index."""
+"""Writing the name index, a chunk of entities at a time."""
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
-from zlib import crc32
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from kbpop.ontology.bundled import with_plugins
 from kbpop.ontology.saving import to_json
-from kbpop.ontology.terms import YAGO, local_name
+from kbpop.ontology.terms import SKOS, YAGO, local_name
 from kbpop.plugin import UNTYPED, Ontology, name_key
 
-from .arrays import NAME, PREFIX
-from .declarations import TYPING, is_fact, vocabulary_ids
+from .arrays import INFLECTED, NAME, PREFIX
+from .declarations import TYPING, class_terms, is_fact, vocabulary_ids
 from .entity_types import entity_types
 from .index import FORMAT, LONGEST_NAME, MANIFEST
-from .names import ALIAS, PAGE, REDIRECT, identifier_name, page_title, short_name, without_qualifier
-from .triples import Ids, Triples, distinct
+from .inflection import other_forms
+from .names import (
+    ALIAS,
+    PAGE,
+    REDIRECT,
+    head_word,
+    identifier_name,
+    page_title,
+    short_name,
+    without_qualifier,
+)
+from .packed import Ids, PackedStrings, chunks, distinct, hashes, lines, slots
+from .triples import Triples
+
+_OF_PROPER_NAMES = ("PER", "ORG", "LOC")
 
 
 def write_index(triples: Triples, ontology: Ontology, folder: Path, **notes: Any) -> None:
     """`notes` go into the manifest."""
     described, ontology = to_json(ontology), with_plugins(ontology)
     facts = [iri for iri in triples.predicates if iri in ontology.relations or is_fact(iri)]
-    ends = np.concatenate((triples.pairs(*facts)[0], triples.links(*facts)[1]))
-    prominence = np.bincount(ends, minlength=len(triples.terms))
-    entities = _entities(triples, ontology, facts)
+    prominence = np.bincount(triples.pairs(*facts)[0], minlength=len(triples.terms))
+    prominence += np.bincount(triples.links(*facts)[1], minlength=len(triples.terms))
+    classes = class_terms(triples, ontology)
+    entities = _entities(triples, ontology, facts, classes)
     entities = entities[np.argsort(-prominence[entities], kind="stable")]  # so that names list them in order
+    _write(folder / "entities.prominence", prominence[entities], "<u4")
     numbers = np.full(len(triples.terms), -1)
     numbers[entities] = np.arange(len(entities))
+    _write_neighbours(folder, numbers, *triples.links(*facts))
+
+    spelt, heads = _write_iris(folder, triples, entities)
     type_names = [UNTYPED, *sorted(ontology.classes)]
-    iris = [triples.iri(entity) for entity in entities.tolist()]
-    spelt = [identifier_name(iri) for iri in iris]
-    types = entity_types(triples, ontology, type_names, entities, spelt)
-    _write_table(folder / "iris", iris)
+    types = entity_types(triples, ontology, type_names, entities, heads, classes)
     _write(folder / "entities.types", types, "<u4")
-    _write(folder / "entities.prominence", prominence[entities], "<u4")
-    _write_names(folder, iris, spelt, [type_names[n] for n in types.tolist()], triples, numbers.tolist())
-    subjects, objects = triples.links(*facts)
-    _write_neighbours(folder, numbers[subjects], numbers[objects], len(entities))
+    members, kinds = triples.links(*TYPING)
+    concepts = np.isin(
+        entities, np.concatenate((classes, members[kinds == triples.number(SKOS + "Concept")]))
+    )
+
+    names = _NamesWriter(folder)
+    for rows, given in _given_names(triples, numbers, len(entities)):
+        iris = map(triples.iri, entities[rows].tolist())
+        columns = (spelt.between(rows.start, rows.stop), types[rows].tolist(), concepts[rows].tolist())
+        names.add(
+            [
+                _named(iri, name, type_names[kind], is_concept, given.get(number, ()))
+                for number, (iri, name, kind, is_concept) in enumerate(
+                    zip(iris, *columns, strict=True), rows.start
+                )
+            ]
+        )
+    names.finish()
     version = hashlib.sha256((triples.digest + json.dumps(described)).encode()).hexdigest()[:32]
     manifest = {"format": FORMAT, "version": version, "types": type_names, "ontology": described}
     (folder / MANIFEST).write_text(json.dumps(manifest | notes))
 
 
-def _entities(triples: Triples, ontology: Ontology, facts: list[str]) -> Ids:
-    """All that the KB describes, but for its classes and properties, and all in the ontology's relations."""
+def _entities(triples: Triples, ontology: Ontology, facts: list[str], classes: Ids) -> Ids:
+    """What the KB describes, less its schema; the `classes` that are terms; and all in its relations."""
     wanted = np.zeros(len(triples.terms), bool)
     wanted[triples.pairs(*TYPING, *facts)[0]] = True
-    wanted[[subject for subject, rank, _ in triples.labels if rank != PAGE]] = True
+    wanted[np.asarray(triples.labels.subjects)[np.asarray(triples.labels.ranks) != PAGE]] = True
     wanted[vocabulary_ids(triples)] = False
+    wanted[classes] = True
     wanted[triples.pairs(*ontology.relations)[0]] = True
     wanted[triples.links(*ontology.relations)[1]] = True
-    return np.array([n for n in np.flatnonzero(wanted).tolist() if triples.terms[n][0] == "<"], np.int64)
+    return np.flatnonzero(wanted & (triples.terms.initials() == ord("<")))
 
 
-def _write_names(
-    folder: Path, iris: list[str], spelt: list[str], types: list[str], triples: Triples, numbers: list[int]
-) -> None:
-    spelt = [without_qualifier(name) for name in spelt]
-    given = sorted((numbers[subject], rank, text) for subject, rank, text in triples.labels if text)
-    labels = [""] * len(iris)
-    names, pages = set[tuple[str, int]](), set[tuple[str, int]]()
-
-    def add(name: str, entity: int) -> None:
-        names.add((name_key(name), entity))
-        if short := short_name(name, types[entity]):
-            names.add((name_key(short), entity))
-
-    for entity, rank, text in given:
-        if entity < 0:
-            continue
-        if rank >= REDIRECT:
-            pages.add((page_title(text), entity))
-        name = without_qualifier(text)
-        add(name, entity)
-        if rank < ALIAS and (not labels[entity] or name == spelt[entity]):
-            labels[entity] = name
-    for entity, name in enumerate(spelt):
-        if name and (not labels[entity] or iris[entity].startswith(YAGO)):
-            add(name, entity)
-        labels[entity] = labels[entity] or name or local_name(iris[entity])
-
-    _write_strings(folder / "labels", labels)
-    usable = sorted(row for row in names if row[0] and row[0].count(" ") < LONGEST_NAME)
-    write_name_table(folder, [key for key, _ in usable], [entity for _, entity in usable])
-    titles = sorted(pages)
-    _write_table(folder / "pages", [title for title, _ in titles])
-    _write(folder / "pages.entities", [entity for _, entity in titles], "<u4")
+def _write_iris(folder: Path, triples: Triples, entities: Ids) -> tuple[PackedStrings, NDArray[np.uint32]]:
+    """Returns the name that each IRI spells out, and the hash of that name's head word."""
+    table, spelt, heads = _TableWriter(folder / "iris"), PackedStrings(), np.zeros(len(entities), np.uint32)
+    for rows in chunks(len(entities)):
+        table.add(iris := list(map(triples.iri, entities[rows].tolist())))
+        spelt.extend(names := list(map(identifier_name, iris)))
+        heads[rows] = hashes(list(map(head_word, names)))
+    table.finish()
+    return spelt, heads
 
 
-def write_name_table(folder: Path, keys: list[str], entities: ArrayLike) -> None:
-    """A row for each name of each entity. Rows with one key lie together."""
-    _write_table(folder / "names", keys)
-    _write(folder / "names.entities", entities, "<u4")
-    prefixes = set[str]()
-    for key in keys:
-        while (key := key.rpartition(" ")[0]) and key not in prefixes:
-            prefixes.add(key)
-    marks = np.zeros(1 << min((8 * (len(keys) + len(prefixes))).bit_length(), 32), np.uint8)
-    for mark, runs in ((NAME, keys), (PREFIX, list(prefixes))):
-        marks[_hashes(runs) & (len(marks) - 1)] |= mark
-    _write(folder / "names.marks", marks, "u1")
+def _given_names(
+    triples: Triples, numbers: Ids, count: int
+) -> Iterator[tuple[slice, dict[int, list[tuple[int, str]]]]]:
+    """Each chunk of entities, with the rank and text of the labels of each."""
+    labels = triples.labels
+    owners = numbers[np.asarray(labels.subjects)]
+    order = np.argsort(owners, kind="stable")
+    owners = owners[order]
+    for rows in chunks(count):
+        own = slice(*np.searchsorted(owners, (rows.start, rows.stop)))
+        given = defaultdict(list)
+        for owner, row in zip(owners[own].tolist(), order[own].tolist(), strict=True):
+            given[owner].append((labels.ranks[row], labels.texts[row]))
+        yield rows, given
 
 
-def _write_neighbours(folder: Path, subjects: Ids, objects: Ids, count: int) -> None:
+class _Named(NamedTuple):
+    label: str
+    keys: set[str]
+    inflected: set[str]
+    pages: set[str]
+    is_term: bool
+
+
+def _named(iri: str, spelt: str, type: str, is_concept: bool, given: Sequence[tuple[int, str]]) -> _Named:
+    label, spelt, names, pages = "", without_qualifier(spelt), set(), set()
+    for rank, text in sorted(given):
+        if rank >= REDIRECT and text:
+            pages.add(page_title(text))
+        names.add(name := without_qualifier(text))
+        if rank < ALIAS and name and (not label or name == spelt):
+            label = name
+    is_yagos = iri.startswith(YAGO)
+    if is_yagos or not label:
+        names.add(spelt)
+    label = label or spelt or local_name(iri)
+    is_term = not (is_yagos or type in _OF_PROPER_NAMES) and (
+        is_concept or type not in (UNTYPED, "MISC") or label[:1].islower()
+    )
+    if is_term:
+        keys = set(map(name_key, names))
+        return _Named(label, keys, set().union(*map(other_forms, names)) - keys, pages, True)
+    names.update([short for name in names if (short := short_name(name, type))])
+    return _Named(label, set(map(name_key, names)), set(), pages, False)
+
+
+class _NamesWriter:
+    """Takes the entities in the order of their numbers."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._count = folder, 0
+        self._labels, self._pages = _StringsWriter(folder / "labels"), _TableWriter(folder / "pages")
+        self._names = NameTableWriter(folder)
+        for name in ("pages.entities", "entities.terms"):
+            (folder / name).write_bytes(b"")
+
+    def add(self, entities: list[_Named]) -> None:
+        numbered = list(enumerate(entities, self._count))
+        self._count += len(entities)
+        self._labels.add([entity.label for entity in entities])
+        _append(self._folder / "entities.terms", [entity.is_term for entity in entities], "u1")
+        rows = [(key, number) for number, entity in numbered for key in sorted(entity.keys)]
+        rows += [
+            (key, number | INFLECTED) for number, e in numbered if e.is_term for key in sorted(e.inflected)
+        ]
+        rows = [row for row in rows if row[0] and row[0].count(" ") < LONGEST_NAME]
+        self._names.add_names([key for key, _ in rows], [number for _, number in rows])
+        pages = [(title, number) for number, entity in numbered for title in sorted(entity.pages)]
+        self._pages.add([title for title, _ in pages])
+        _append(self._folder / "pages.entities", [number for _, number in pages], "<u4")
+
+    def finish(self) -> None:
+        self._names.finish()
+        self._pages.finish()
+
+
+class _StringsWriter:
+    """Writes what `Strings` reads."""
+
+    def __init__(self, stem: Path) -> None:
+        self._stem = stem
+        stem.with_suffix(".text").write_bytes(b"")
+        _write(stem.with_suffix(".offsets"), [0], "<u8")
+
+    def add(self, strings: Sequence[str]) -> None:
+        text, ends = lines(strings)
+        with self._stem.with_suffix(".text").open("ab") as file:
+            _append(self._stem.with_suffix(".offsets"), ends + file.tell(), "<u8")
+            file.write(text)
+
+
+class _TableWriter(_StringsWriter):
+    """Writes what `Table` reads."""
+
+    def __init__(self, stem: Path) -> None:
+        super().__init__(stem)
+        self._hashes = [hashes([])]
+
+    def add(self, strings: Sequence[str]) -> None:
+        super().add(strings)
+        self._hashes.append(hashes(strings))
+
+    def finish(self) -> None:
+        ordered = slots(np.concatenate(self._hashes))
+        hashed, bits = (ordered >> 32).astype(np.int64), len(ordered).bit_length()
+        buckets = np.cumsum(np.bincount((hashed >> (32 - bits)) + 1, minlength=(1 << bits) + 1))
+        for suffix, numbers in ((".buckets", buckets), (".hashes", hashed), (".rows", ordered & 0xFFFFFFFF)):
+            _write(self._stem.with_suffix(suffix), numbers, "<u4")
+
+
+class NameTableWriter(_TableWriter):
+    """A row for each name of each entity, and the marks by which `find` tells that a run may be a name."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder / "names")
+        self._stem.with_suffix(".entities").write_bytes(b"")
+        self._prefixes = [hashes([])]
+
+    def add_names(self, keys: Sequence[str], entities: ArrayLike) -> None:
+        self.add(keys)
+        _append(self._stem.with_suffix(".entities"), entities, "<u4")
+        prefixes = set[str]()
+        for key in keys:
+            while (key := key.rpartition(" ")[0]) and key not in prefixes:
+                prefixes.add(key)
+        self._prefixes.append(hashes(list(prefixes)))
+
+    def finish(self) -> None:
+        super().finish()
+        names, prefixes = (
+            distinct(np.concatenate(runs, dtype=np.int64)) for runs in (self._hashes, self._prefixes)
+        )
+        marks = np.zeros(1 << min((8 * (len(names) + len(prefixes))).bit_length(), 32), np.uint8)
+        for mark, runs in ((NAME, names), (PREFIX, prefixes)):
+            marks[runs & (len(marks) - 1)] |= mark
+        _write(self._stem.with_suffix(".marks"), marks, "u1")
+
+
+def _write_neighbours(folder: Path, numbers: Ids, subjects: Ids, objects: Ids) -> None:
+    subjects, objects, count = numbers[subjects], numbers[objects], numbers.max(initial=-1) + 1
     both = (subjects >= 0) & (objects >= 0)
     subjects, objects = subjects[both], objects[both]
     pairs = distinct(np.concatenate((subjects << 32 | objects, objects << 32 | subjects)))
@@ -116,26 +247,10 @@ def _write_neighbours(folder: Path, subjects: Ids, objects: Ids, count: int) -> 
     _write(folder / "neighbours.entities", pairs & 0xFFFFFFFF, "<u4")
 
 
-def _write_table(stem: Path, keys: Sequence[str]) -> None:
-    _write_strings(stem, keys)
-    slots = np.sort(_hashes(keys).astype(np.uint64) << 32 | np.arange(len(keys), dtype=np.uint64))
-    hashes, bits = (slots >> 32).astype(np.int64), len(keys).bit_length()
-    buckets = np.searchsorted(hashes >> (32 - bits), np.arange((1 << bits) + 1))
-    for suffix, numbers in ((".buckets", buckets), (".hashes", hashes), (".rows", slots & 0xFFFFFFFF)):
-        _write(stem.with_suffix(suffix), numbers, "<u4")
-
-
-def _write_strings(stem: Path, strings: Sequence[str]) -> None:
-    """None of them holds a line break."""
-    text = "\n".join([*strings, ""]).encode(errors="replace")
-    stem.with_suffix(".text").write_bytes(text)
-    ends = np.flatnonzero(np.frombuffer(text, np.uint8) == ord("\n")) + 1
-    _write(stem.with_suffix(".offsets"), np.concatenate(([0], ends)), "<u8")
-
-
-def _hashes(keys: Sequence[str]) -> Ids:
-    return np.fromiter(map(crc32, map(str.encode, keys)), np.int64, len(keys))
-
-
 def _write(path: Path, numbers: ArrayLike, dtype: str) -> None:
     path.write_bytes(np.ascontiguousarray(numbers, dtype).data)
+
+
+def _append(path: Path, numbers: ArrayLike, dtype: str) -> None:
+    with path.open("ab") as file:
+        file.write(np.ascontiguousarray(numbers, dtype).data)

@@ -4,36 +4,43 @@ import numpy as np
 from rdflib import Graph
 
 from kbpop.ontology.bundled import DEFAULT, bundled_ontology, extended
-from kbpop.ontology.reading import read_ontology
+from kbpop.ontology.reading import read_ontology, with_wording
 from kbpop.ontology.terms import RDF, RDFS, SCHEMA, YAGO
 from kbpop.plugin import Ontology
 
 from .declarations import add_undeclared, declared_graph
-from .triples import Triples, distinct
+from .packed import distinct
+from .triples import Triples
 
 OWN = "own"
 """In place of an edition: the KB's ontology alone."""
+_YAGO_SCHEMA = "http://yago-knowledge.org/schema#"
+"""Every file of YAGO 4.5 and 4.6 declares this namespace. The two share one bundled ontology."""
 
 
 def yago_edition(triples: Triples) -> str | None:
     """The edition of YAGO that a KB is, if most of what it describes is YAGO's."""
     predicates = triples.predicates
-    if "http://yago-knowledge.org/schema#fromProperty" in predicates:
+    if any(iri.startswith(_YAGO_SCHEMA) for iri in (*predicates, *triples.seen)):
         return "yago4.5"
     subjects = distinct(triples.pairs(*predicates)[0])
     sample = [triples.terms[n] for n in subjects[:: len(subjects) // 1000 + 1].tolist()]
     if 2 * sum(term.startswith("<" + YAGO) for term in sample) <= sum(term[0] == "<" for term in sample):
         return None
-    in_schema = sum(count for iri, count in predicates.items() if iri.startswith(SCHEMA))
+    if _YAGO_SCHEMA in triples.prefixes.values():
+        return "yago4.5"
+    met = {*predicates, *triples.seen}
+    in_schema = sum(predicates.get(iri, 1) for iri in met if iri.startswith(SCHEMA))
     classes = np.concatenate((triples.links(RDF + "type")[1], triples.links(RDFS + "subClassOf")[1]))
     in_schema += sum(triples.iri(cls).startswith(SCHEMA) for cls in distinct(classes).tolist())
-    newer = bundled_ontology("yago4.5").relations
-    if in_schema <= sum(
-        count for iri, count in predicates.items() if iri.startswith(YAGO) and iri not in newer
-    ):
+    only_older = bundled_ontology().relations.keys() - bundled_ontology("yago4.5").relations.keys()
+    if in_schema <= sum(predicates.get(iri, 0) for iri in only_older if iri.startswith(YAGO)):
         return DEFAULT
-    signs = any(iri.startswith(YAGO) or iri == SCHEMA + "mainEntityOfPage" for iri in predicates)
-    return "yago4.5" if signs or "ys" in triples.prefixes else "yago4"
+    return (
+        "yago4.5"
+        if any(iri.startswith(YAGO) or iri == SCHEMA + "mainEntityOfPage" for iri in met)
+        else "yago4"
+    )
 
 
 def declares_relations(graph: Graph) -> bool:
@@ -54,4 +61,4 @@ def store_ontology(triples: Triples, edition: str | None) -> Ontology:
     if edition == OWN or (edition is None and declares and not uses_yago3):
         return own
     base = bundled_ontology(edition or DEFAULT)
-    return extended(base, own, keep=base.relations if is_yago else triples.predicates)
+    return with_wording(extended(base, own, keep=base.relations if is_yago else triples.predicates), graph)

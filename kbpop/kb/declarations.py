@@ -7,26 +7,48 @@ import numpy as np
 import rdflib
 from rdflib import BNode, Graph, Literal, URIRef
 
-from kbpop.ontology.terms import KBP, OA, OWL, PROV, RDF, RDFS, SCHEMA, SH, SKOS, XSD, YAGO, node
+from kbpop.ontology.terms import (
+    KBP,
+    OA,
+    OBO,
+    OWL,
+    PROV,
+    RDF,
+    RDFS,
+    SCHEMA,
+    SCHEMAS,
+    SENTENCE,
+    SH,
+    SKOS,
+    WD,
+    WDT,
+    XSD,
+    YAGO,
+    node,
+)
+from kbpop.plugin import Ontology
 
-from .names import ALIAS, gives_names
-from .triples import DATE, LITERAL, NUMBER, Ids, Triples, distinct, literal_id
+from .names import ALIAS, PREFERRED, gives_names
+from .packed import Ids, distinct
+from .triples import DATE, LITERAL, NUMBER, Triples, literal_id
 
-_WIKIDATA = "http://www.wikidata.org/prop/direct/"
-TYPING = (RDF + "type", _WIKIDATA + "P31")
-SUBCLASSING = (RDFS + "subClassOf", _WIKIDATA + "P279")
+TYPING = (RDF + "type", WDT + "P31")
+SUBCLASSING = (RDFS + "subClassOf", WDT + "P279")
 DECLARING = (
     *(RDF + name for name in ("first", "rest")),
-    *(RDFS + name for name in ("domain", "range")),
+    *(RDFS + name for name in ("domain", "range", "subPropertyOf")),
+    *(OWL + name for name in ("intersectionOf", "onDatatype", "imports")),
     *(OWL + name for name in ("equivalentProperty", "inverseOf", "disjointWith", "members", "unionOf")),
     *(SH + name for name in ("path", "property", "targetClass", "class", "node", "datatype", "or")),
-    *(ns + side + "Includes" for ns in (SCHEMA, "https://schema.org/") for side in ("domain", "range")),
+    *(ns + side + "Includes" for ns in SCHEMAS for side in ("domain", "range")),
 )
 _INFRASTRUCTURE = (RDF, RDFS, OWL, SH, SKOS, "http://yago-knowledge.org/schema#", "http://wikiba.se/")
 _NO_FACTS = {
     YAGO + "hasGloss",
     YAGO + "linksTo",
-    *(SCHEMA + name for name in ("description", "image", "url")),
+    *TYPING,
+    *SUBCLASSING,
+    *(schema + name for schema in SCHEMAS for name in ("description", "image")),
 }
 _YAGOS_OWN = (*_INFRASTRUCTURE, "http://yago-knowledge.org/", SCHEMA, "http://bioschemas.org/")
 _PROVENANCE = (KBP, PROV, OA)
@@ -49,14 +71,32 @@ def vocabulary_ids(triples: Triples) -> Ids:
     """The classes, properties and shapes."""
     members, classes = triples.links(RDF + "type")
     described = members[np.isin(classes, _meta_classes(triples))]
-    used = [triples.ids[node(iri)] for iri in triples.predicates]
-    linked = triples.links(RDFS + "subClassOf", RDFS + "subPropertyOf", *DECLARING)
+    used = [triples.number(iri) for iri in triples.predicates]
+    linked = triples.links(RDFS + "subClassOf", *DECLARING)
     return distinct(np.concatenate((described, classes, np.array(used, np.int64), *linked)))
 
 
-def labelled_entities(triples: Triples) -> dict[str, str]:
+def class_terms(triples: Triples, ontology: Ontology) -> Ids:
+    """The classes that are a vocabulary's terms: OBO's, and others with synonyms, unless obsolete."""
+    members, kinds = triples.links(RDF + "type")
+    declared = [members[kinds == triples.number(kind)] for kind in (OWL + "Class", RDFS + "Class")]
+    classes = distinct(np.concatenate((*declared, triples.links(RDFS + "subClassOf")[0])))
+    subjects, ranks = np.asarray(triples.labels.subjects), np.asarray(triples.labels.ranks)
+    marked, marks = triples.pairs(OWL + "deprecated")
+    obsolete = marked[marks != literal_id(f'"false"^^{node(XSD + "boolean")}')]
+    classes = classes[np.isin(classes, subjects[ranks <= ALIAS]) & ~np.isin(classes, obsolete)]
+    has_synonyms = np.isin(classes, subjects[ranks == ALIAS]).tolist()
+    not_terms, types = (*_YAGOS_OWN, *SCHEMAS, WD), set(ontology.classes.values())
+    wanted = [
+        iri.startswith(OBO) or (synonyms and not iri.startswith(not_terms) and iri not in types)
+        for iri, synonyms in zip(map(triples.iri, classes.tolist()), has_synonyms, strict=True)
+    ]
+    return np.compress(wanted, classes)
+
+
+def labelled_entities(triples: Triples, ontology: Ontology) -> dict[str, str]:
     """The entities whose label no other has, by that label in folded case. YAGO has too many namesakes."""
-    vocabulary = set(vocabulary_ids(triples).tolist())
+    vocabulary = set(np.setdiff1d(vocabulary_ids(triples), class_terms(triples, ontology)).tolist())
     owners = defaultdict(set)
     for subject, rank, text in triples.labels:
         if rank < ALIAS and subject not in vocabulary and not triples.iri(subject).startswith(YAGO):
@@ -73,22 +113,34 @@ def declared_graph(triples: Triples, is_yago: bool) -> Graph:
     subjects, counts = triples.pairs(SH + "maxCount")
     for shape in subjects[counts == literal_id(f'"1"^^{node(XSD + "integer")}')].tolist():
         graph.add((_term(triples, shape), rdflib.SH.maxCount, Literal(1)))
-    described = {subject for subject, _, _ in rows}
-    for subject, rank, text in triples.labels:
-        if subject in described and rank < ALIAS:
-            graph.add((_term(triples, subject), rdflib.RDFS.label, Literal(text)))
+    return with_words(graph, triples)
+
+
+def with_words(graph: Graph, triples: Triples) -> Graph:
+    """Add the labels and comments of the classes and properties in a graph, and every `kbp:sentence`."""
+    iris = {str(term) for term in graph.all_nodes() if isinstance(term, URIRef)}
+    numbers = [number for number in map(triples.number, iris) if number is not None]
+    for subject, rank, text in triples.labels.about(numbers):
+        if rank < ALIAS:
+            naming = rdflib.SKOS.prefLabel if rank == PREFERRED else rdflib.RDFS.label
+            graph.add((_term(triples, subject), naming, Literal(text)))
+    for (iri, predicate), text in triples.annotations.items():
+        if iri in iris or predicate == SENTENCE:
+            graph.add((URIRef(iri), URIRef(predicate), Literal(text)))
     return graph
 
 
 def add_undeclared(graph: Graph, triples: Triples, is_yago: bool) -> None:
     """Declare the properties that the KB only uses, and the commonest such classes."""
     skipped = (*_PROVENANCE, *(_YAGOS_OWN if is_yago else _INFRASTRUCTURE))
-    vocabulary = vocabulary_ids(triples)
+    is_entity = triples.terms.initials() == ord("<")
+    is_entity[vocabulary_ids(triples)] = False
     for iri in triples.predicates:
-        if not is_fact(iri) or iri.startswith(skipped) or (URIRef(iri), rdflib.RDFS.range, None) in graph:
+        has_range = set(graph.objects(URIRef(iri), rdflib.RDFS.range)) - {rdflib.RDFS.Literal}
+        if not is_fact(iri) or iri.startswith(skipped) or has_range:
             continue
         subjects, objects = triples.pairs(iri)
-        if not any(triples.terms[n][0] == "<" for n in np.setdiff1d(subjects, vocabulary)):
+        if not is_entity[subjects].any():
             continue  # it only annotates, as an ontology's author or a fact's date does
         kind = np.bincount(np.where(objects < LITERAL, 3, objects & 3)).argmax()
         graph.add((URIRef(iri), rdflib.RDF.type, rdflib.RDF.Property))
@@ -100,6 +152,7 @@ def add_undeclared(graph: Graph, triples: Triples, is_yago: bool) -> None:
         for cls in classes[np.argsort(-counts, kind="stable")][:_MOST_UNDECLARED_CLASSES].tolist():
             if triples.terms[cls][0] == "<" and not triples.iri(cls).startswith((*skipped, YAGO)):
                 graph.add((_term(triples, cls), rdflib.RDF.type, rdflib.RDFS.Class))
+    with_words(graph, triples)
 
 
 def _declarations(triples: Triples) -> Iterator[tuple[int, str, int]]:
@@ -130,7 +183,8 @@ def _declarations(triples: Triples) -> Iterator[tuple[int, str, int]]:
 
 
 def _is_yagos(triples: Triples, subject: int, predicate: str, object_: int) -> bool:
-    ends = (subject, object_) if predicate in (OWL + "equivalentProperty", OWL + "inverseOf") else (subject,)
+    links_properties = predicate in (OWL + "equivalentProperty", OWL + "inverseOf", RDFS + "subPropertyOf")
+    ends = (subject, object_) if links_properties else (subject,)
     if predicate == SH + "path":
         ends = (object_,)
     return all(triples.iri(end).startswith(_YAGOS_OWN) for end in ends)

@@ -8,14 +8,27 @@ from kbpop.ontology.terms import OWL, SH, YAGO, node
 from .batches import Batch
 from .declarations import DECLARING, SUBCLASSING, TYPING, is_fact
 from .names import gives_names, read_label
+from .wikidata import plain_triple
 
 _STRUCTURE = {
-    node(iri) for iri in (*TYPING, *SUBCLASSING, *DECLARING, OWL + "equivalentClass", SH + "maxCount")
+    node(iri)
+    for iri in (
+        *TYPING,
+        *SUBCLASSING,
+        *DECLARING,
+        OWL + "equivalentClass",
+        OWL + "deprecated",
+        SH + "maxCount",
+    )
 }
 _FACT_ID = f"<{YAGO}id_"
 
 
-def essential(batch: Batch) -> Batch:
+def essential(batch: Batch, is_wikidatas: bool = False) -> Batch:
+    if is_wikidatas:
+        return batch.where(
+            plain is not None and _is_needed(*plain) for plain in map(plain_triple, batch.triples)
+        )
     return batch.where(map(_is_needed, batch.subjects, batch.predicates, batch.objects))
 
 

@@ -18,10 +18,10 @@ from kbpop.ontology.saving import from_json
 from kbpop.ontology.terms import YAGO
 from kbpop.plugin import KbpopError, Knowledge, KnownEntity, Ontology, Span, name_key
 
-from .arrays import NAME, PREFIX, Strings, Table, mapped
+from .arrays import INFLECTED, NAME, PREFIX, Strings, Table, mapped
 from .names import identifier_name, page_title, without_qualifier
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "index.json"
 LONGEST_NAME = 20
 """In words."""
@@ -43,6 +43,7 @@ class NameIndex:
         self._labels = Strings(folder / "labels")
         self._types = mapped(folder / "entities.types", "I")
         self._prominence = mapped(folder / "entities.prominence", "I")
+        self._terms = mapped(folder / "entities.terms", "B") if self.manifest["format"] > 1 else None
         self._name_owners = mapped(folder / "names.entities", "I")
         self._page_owners = mapped(folder / "pages.entities", "I")
         self._marks = mapped(folder / "names.marks", "B")
@@ -89,6 +90,9 @@ class NameIndex:
         number = self._number(iri)
         return None if number is None else self._entity(number)
 
+    def is_term(self, iri: str) -> bool:
+        return bool(self._terms and (number := self._number(iri)) is not None and self._terms[number])
+
     def page(self, title: str) -> KnownEntity | None:
         title = page_title(title)
         for row in self._pages.rows(title):
@@ -116,18 +120,17 @@ class NameIndex:
 
     def names(self, type: str | None = None) -> Iterable[tuple[str, str]]:
         types = self.manifest["types"]
-        key, seen = "", set[str]()
-        for row, owner in enumerate(self._name_owners):
-            kind = types[self._types[owner]]
-            if type is None or kind == type:
-                if key != (key := self._names.keys[row]):
-                    seen = set()
-                if kind not in seen:
-                    seen.add(kind)
-                    yield key, kind
+        for rows in self._names.groups():
+            owners = ((row, owner) for row in rows if (owner := self._name_owners[row]) < INFLECTED)
+            kinds = ((row, types[self._types[owner]]) for row, owner in owners)
+            yield from dict.fromkeys(
+                (self._names.keys[row], kind) for row, kind in kinds if type in (None, kind)
+            )
 
     def _look_up(self, key: str) -> tuple[KnownEntity, ...]:
-        return tuple(self._entity(self._name_owners[row]) for row in self._names.rows(key))
+        owners = [self._name_owners[row] for row in self._names.rows(key)]
+        exact = [owner for owner in owners if owner < INFLECTED]
+        return tuple(map(self._entity, exact or [owner - INFLECTED for owner in owners]))
 
     def _entity(self, number: int) -> KnownEntity:
         kind = self.manifest["types"][self._types[number]]
@@ -157,6 +160,9 @@ class _NoEntities:
 
     def entity(self, iri: str) -> KnownEntity | None:
         return None
+
+    def is_term(self, iri: str) -> bool:
+        return False
 
     def page(self, title: str) -> KnownEntity | None:
         return None

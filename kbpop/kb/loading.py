@@ -146,7 +146,7 @@ class Load:
     def _cells(self, triples: Triples) -> Cells:
         edition = self.edition or yago_edition(triples)
         ontology, declared = store_ontology(triples, edition), declared_graph(triples, edition in BUNDLED)
-        return Cells(with_plugins(ontology), declared, triples.prefixes, labelled_entities(triples))
+        return Cells(with_plugins(ontology), declared, triples.prefixes, labelled_entities(triples, ontology))
 
     def _carry_over(self, replaced: Path, gatherer: Gatherer) -> None:
         """A user's ontology outlasts the KB that is replaced, unless the new one brings another."""

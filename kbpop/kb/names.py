@@ -4,14 +4,13 @@ import json
 import re
 from urllib.parse import unquote
 
-from kbpop.ontology.terms import KB, OWL, RDFS, SCHEMA, SKOS, YAGO, local_name, node
+from kbpop.ontology.terms import KB, OWL, RDFS, SCHEMAS, SKOS, YAGO, local_name, node
 from kbpop.plugin import UNTYPED, tidy
 
 PREFERRED, LABEL, ALIAS, REDIRECT, PAGE = range(5)
 Label = tuple[int, int, str]
 """An entity's number, one of the ranks above, and the text."""
 
-_SCHEMAS = (SCHEMA, "https://schema.org/")
 _RANKS = {
     PREFERRED: (SKOS + "prefLabel",),
     LABEL: (
@@ -19,29 +18,29 @@ _RANKS = {
         "http://xmlns.com/foaf/0.1/name",
         "http://purl.org/dc/terms/title",
         "http://purl.org/dc/elements/1.1/title",
-        *(schema + "name" for schema in _SCHEMAS),
+        *(schema + "name" for schema in SCHEMAS),
     ),
     ALIAS: (
         SKOS + "altLabel",
         SKOS + "hiddenLabel",
         YAGO + "isPreferredMeaningOf",
         "http://www.geneontology.org/formats/oboInOwl#hasExactSynonym",
-        *(schema + name for schema in _SCHEMAS for name in ("alternateName", "legalName")),
+        *(schema + name for schema in SCHEMAS for name in ("alternateName", "legalName")),
     ),
     REDIRECT: (YAGO + "redirectedFrom",),
     PAGE: (
         OWL + "sameAs",
         YAGO + "hasWikipediaUrl",
         "http://xmlns.com/foaf/0.1/isPrimaryTopicOf",
-        *(schema + name for schema in _SCHEMAS for name in ("sameAs", "mainEntityOfPage")),
+        *(schema + name for schema in SCHEMAS for name in ("sameAs", "mainEntityOfPage", "url")),
     ),
 }
 _OWN_NAME = re.compile(r"(has|full|common)?_?(name|label|title)", re.I)
 _OWN_ALIAS = re.compile(r"(has)?_?(alias|synonym|(alt|alternat(iv)?e|other|short)_?name)", re.I)
 _WIKIPEDIA = re.compile(r'[<"]https?://en\.wikipedia\.org/wiki/([^>"]+)')
 _QUALIFIER = re.compile(r"(?<=\S) \([^()]*\)$")
-_YAGO_NOISE = re.compile(r"^[a-z]{2,3}/|_Q\d+$")
-_YAGO_ESCAPE = re.compile(r"_u([0-9A-F]{4})_")
+_YAGO_NOISE = re.compile(r"^[a-z]{2,3}/|^YAGO_NAME_|_Q\d+$")
+_YAGO_ESCAPE = re.compile(r"_[uU]([0-9A-Fa-f]{4})_")
 _YAGO_NAMELESS = ("wordnet_", "wikicat", "geoclass_", "yago", "id_")
 _LEGAL_FORM = re.compile(r",? (?:Inc|Ltd|Limited|LLC|plc|PLC|GmbH|AG|Corp|Corporation|S\.A|N\.V|F\.?C)\.?$")
 _CLUB_FORM = re.compile(
@@ -49,7 +48,7 @@ _CLUB_FORM = re.compile(
     r"| (?:(?:[A-ZŞ]\.){2,4}|(?![IVX]+$)[A-Z]{2,4})$"
 )
 _RULER = re.compile(r"(\w+ [IVX]+) of ")
-_OPAQUE = re.compile(r"[A-Za-z]{0,5}[-_: ]?\d+|[0-9a-f-]{16,}")
+_OPAQUE = re.compile(r"[A-Za-z]{0,5}[-_: ]?\d+|[A-Za-z]+_\d{5,}|[0-9a-f-]{16,}")
 
 
 class _Naming(dict[str, int | None]):
@@ -68,10 +67,14 @@ def gives_names(predicate: str) -> bool:
     return _NAMING[predicate] is not None
 
 
-def is_english(literal: str) -> bool:
-    """Whether it is in English or in no language."""
-    suffix = literal[literal.rfind('"') + 1 :]
-    return not suffix.startswith("@") or suffix.partition("-")[0] in ("@en", "@eng", "@mul")
+def english_text(term: str) -> str | None:
+    """The text of a literal that is in English or in no language."""
+    end = term.rfind('"')
+    suffix = term[end + 1 :]
+    if term[0] != '"' or (suffix[:1] == "@" and suffix.partition("-")[0] not in ("@en", "@eng", "@mul")):
+        return None
+    text = term[1:end]
+    return tidy(json.loads(f'"{text}"', strict=False) if "\\" in text else text)
 
 
 def read_label(subject: int, predicate: str, term: str) -> Label | None:
@@ -79,10 +82,7 @@ def read_label(subject: int, predicate: str, term: str) -> Label | None:
     if rank == PAGE:
         found = _WIKIPEDIA.match(term)
         return found and (subject, PAGE, page_title(unquote(found[1])))
-    if rank is None or term[0] != '"' or not is_english(term):
-        return None
-    text = term[1 : term.rfind('"')]
-    return subject, rank, tidy(json.loads(f'"{text}"', strict=False) if "\\" in text else text)
+    return None if rank is None or (text := english_text(term)) is None else (subject, rank, text)
 
 
 def page_title(title: str) -> str:

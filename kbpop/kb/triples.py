@@ -5,26 +5,35 @@ Scanning the store instead would take half as long again as filling it.
 
 import hashlib
 import json
+from array import array
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import compress
 from pathlib import Path
 from typing import Self
 from zlib import crc32
 
 import numpy as np
-from numpy.typing import NDArray
 
-from kbpop.ontology.terms import XSD, node
+from kbpop.ontology.terms import COMMENTS, OWL, RDFS, SENTENCE, XSD, YAGO, node
 
 from .batches import Batch
-from .names import Label, gives_names, read_label
+from .names import Label, english_text, gives_names, read_label
+from .packed import Ids, Numbering, PackedStrings, chunks, distinct
 
-Ids = NDArray[np.int64]
 LITERAL = 1 << 31
 """Objects from here up are literals: a hash, whose last two bits are its kind."""
 TEXT, DATE, NUMBER = range(3)
 _DATES = tuple(f"^^{node(XSD + name)}" for name in ("date", "dateTime", "gYear", "gYearMonth"))
-_TEXTS = tuple(f"^^{node(XSD + name)}" for name in ("anyURI", "boolean", "string"))
+_TEXTS = tuple(
+    f"^^{node(XSD + name)}"
+    for name in "anyURI boolean string token normalizedString language time duration dayTimeDuration".split()
+)
+_ANNOTATING = {node(iri) for iri in (*COMMENTS, SENTENCE)}
+_OF_ONTOLOGIES = {node(iri) for iri in (RDFS + "domain", RDFS + "range", OWL + "inverseOf", SENTENCE)}
+_MOST_ANNOTATIONS = 100_000
+"""Which subjects are classes or properties is known only at the end. Past this many, it is guessed."""
 
 
 def literal_id(term: str) -> int:
@@ -32,52 +41,94 @@ def literal_id(term: str) -> int:
     return LITERAL | crc32(term.encode()) & ~3 | kind
 
 
-class _Numbering(dict[str, int]):
+class _TermNumbering(Numbering):
     def __missing__(self, term: str) -> int:
-        if term[0] == '"' or term[1] == "<":
-            return literal_id(term)
-        self[term] = number = len(self)
-        return number
+        return literal_id(term) if term[0] == '"' or term[1] == "<" else Numbering.__missing__(self, term)
+
+
+class Labels:
+    """The names that triples give, as columns."""
+
+    def __init__(self) -> None:
+        self.subjects, self.ranks, self.texts = array("I"), array("B"), PackedStrings()
+
+    def extend(self, labels: Sequence[Label]) -> None:
+        if labels:
+            subjects, ranks, texts = zip(*labels, strict=True)
+            self.subjects.extend(subjects)
+            self.ranks.extend(ranks)
+            self.texts.extend(texts)
+
+    def __iter__(self) -> Iterator[Label]:
+        for rows in chunks(len(self.subjects)):
+            yield from zip(
+                self.subjects[rows], self.ranks[rows], self.texts.between(rows.start, rows.stop), strict=True
+            )
+
+    def about(self, subjects: Sequence[int]) -> Iterator[Label]:
+        for row in np.flatnonzero(np.isin(self.subjects, subjects)).tolist():
+            yield self.subjects[row], self.ranks[row], self.texts[row]
 
 
 class Triples:
     def __init__(self) -> None:
-        self.ids = _Numbering()
-        self.labels: list[Label] = []
+        self.ids = _TermNumbering()
+        self.labels = Labels()
         self.prefixes: dict[str, str] = {}
+        self.seen: set[str] = set()
+        """The predicates that this load has met, those that it did not keep included."""
+        self.annotations: dict[tuple[str, str], str] = {}
+        """The last English comment or sentence that was read for each subject and predicate."""
         self._digests: set[str] = set()
-        self._pairs: defaultdict[int, list[Ids]] = defaultdict(list)
+        self._pairs: defaultdict[str, list[Ids]] = defaultdict(list)
+
+    def observe(self, batch: Batch) -> None:
+        """Note what a batch says of the ontology, whether or not it is kept."""
+        predicates = set(batch.predicates)
+        self.seen.update(predicate[1:-1] for predicate in predicates)
+        has_room = len(self.annotations) < _MOST_ANNOTATIONS or predicates & _OF_ONTOLOGIES
+        if has_room and predicates & _ANNOTATING:
+            for subject, predicate, term in compress(
+                batch.triples, map(_ANNOTATING.__contains__, batch.predicates)
+            ):
+                is_wanted = predicate == node(SENTENCE) or not subject.startswith(("<" + YAGO, "_"))
+                if is_wanted and (text := english_text(term)) is not None:
+                    self.annotations[subject[1:-1], predicate[1:-1]] = text
 
     def add(self, batch: Batch, ntriples: bytes) -> None:
         digest = hashlib.sha256(ntriples).hexdigest()[:32]
-        if not ntriples or digest in self._digests:
+        if not batch.subjects or digest in self._digests:
             return
         self._digests.add(digest)
-        self.__dict__.pop("terms", None)
         self.__dict__.pop("_by_predicate", None)
         subjects, predicates, objects = (
             np.fromiter(map(self.ids.__getitem__, column), np.int64, len(column))
             for column in (batch.subjects, batch.predicates, batch.objects)
         )
         pairs = subjects << 32 | objects
-        for predicate in set(batch.predicates):
+        for predicate in dict.fromkeys(batch.predicates):
             rows = np.flatnonzero(predicates == self.ids[predicate])
-            self._pairs[self.ids[predicate]].append(pairs[rows])
+            self._pairs[predicate[1:-1]].append(pairs[rows])
             if gives_names(predicate):
-                for row, subject in zip(rows.tolist(), subjects[rows].tolist(), strict=True):
-                    if label := read_label(subject, predicate, batch.objects[row]):
-                        self.labels.append(label)
+                named = zip(rows.tolist(), subjects[rows].tolist(), strict=True)
+                labels = (read_label(subject, predicate, batch.objects[row]) for row, subject in named)
+                self.labels.extend(list(filter(None, labels)))
+        self.ids.pack()
 
     @property
     def digest(self) -> str:
         return hashlib.sha256("".join(sorted(self._digests)).encode()).hexdigest()
 
-    @cached_property
-    def terms(self) -> list[str]:
-        return list(self.ids)
+    @property
+    def terms(self) -> PackedStrings:
+        """IRIs and blank nodes in N-Triples syntax, by number."""
+        return self.ids.strings
 
     def iri(self, number: int) -> str:
         return self.terms[number][1:-1]
+
+    def number(self, iri: str) -> int | None:
+        return self.ids.find(node(iri))
 
     @property
     def predicates(self) -> dict[str, int]:
@@ -99,13 +150,18 @@ class Triples:
     def _by_predicate(self) -> dict[str, Ids]:
         for parts in self._pairs.values():
             parts[:] = [distinct(np.concatenate(parts))]
-        return dict(sorted((self.iri(predicate), parts[0]) for predicate, parts in self._pairs.items()))
+        return {iri: parts[0] for iri, parts in sorted(self._pairs.items())}
 
     def save(self, folder: Path) -> None:
         folder.mkdir()
-        about = {"digests": sorted(self._digests), "predicates": self.predicates, "prefixes": self.prefixes}
+        about = {
+            "digests": sorted(self._digests),
+            "predicates": self.predicates,
+            "prefixes": self.prefixes,
+            "annotations": [[*key, text] for key, text in self.annotations.items()],
+        }
         (folder / "about.json").write_text(json.dumps(about))
-        (folder / "terms.txt").write_bytes("\n".join(self.terms).encode())
+        (folder / "terms.txt").write_bytes(self.terms.text)
         with (folder / "labels.tsv").open("w", encoding="utf-8", newline="\n") as file:
             file.writelines(f"{subject}\t{rank}\t{text}\n" for subject, rank, text in self.labels)
         with (folder / "pairs.bin").open("wb") as file:
@@ -120,18 +176,13 @@ class Triples:
         triples = cls()
         about = json.loads((folder / "about.json").read_text())
         triples._digests, triples.prefixes = set(about["digests"]), about["prefixes"]
-        terms = filter(None, (folder / "terms.txt").read_bytes().decode().split("\n"))
-        triples.ids.update((term, number) for number, term in enumerate(terms))
+        triples.annotations = {(subject, iri): text for subject, iri, text in about.get("annotations", ())}
+        triples.ids = _TermNumbering.read(folder / "terms.txt")
         with (folder / "labels.tsv").open(encoding="utf-8", newline="\n") as file:
-            rows = (line[:-1].split("\t") for line in file)
-            triples.labels = [(int(subject), int(rank), text) for subject, rank, text in rows]
+            while lines := file.readlines(1 << 22):
+                rows = (line[:-1].split("\t") for line in lines)
+                triples.labels.extend([(int(subject), int(rank), text) for subject, rank, text in rows])
         with (folder / "pairs.bin").open("rb") as file:
             for iri, count in about["predicates"].items():
-                triples._pairs[triples.ids[node(iri)]].append(np.fromfile(file, "<i8", count))
+                triples._pairs[iri].append(np.fromfile(file, "<i8", count))
         return triples
-
-
-def distinct(numbers: Ids) -> Ids:
-    """Sorted, each once. Several times as fast as `np.unique`, which hashes."""
-    numbers = np.sort(numbers)
-    return np.compress(np.diff(numbers, prepend=-1) != 0, numbers)

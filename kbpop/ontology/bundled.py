@@ -72,4 +72,5 @@ def extended(base: Ontology, extra: Ontology, keep: Container[str]) -> Ontology:
         dict(sorted({**extra.relations, **relations}.items())),
         {**extra.classes, **base.classes},
         base.disjoint | extra.disjoint,
+        {**extra.taxonomy, **base.taxonomy},
     )

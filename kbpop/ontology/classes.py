@@ -8,13 +8,14 @@ from urllib.parse import unquote
 from rdflib import OWL, RDF, RDFS, Graph, URIRef
 from rdflib.term import Node
 
+from kbpop.plugin import OntologyClass
+
+from . import annotations
 from .bundled import bundled_graph
-from .terms import KBP, local_name
+from .terms import KBP, SCHEMAS, http_schema, local_name
 
 MENTION_TYPE = URIRef(KBP + "mentionType")
-EVERYTHING = frozenset(
-    {OWL.Thing, RDFS.Resource, URIRef("http://schema.org/Thing"), URIRef("https://schema.org/Thing")}
-)
+EVERYTHING = frozenset({OWL.Thing, RDFS.Resource, *(URIRef(schema + "Thing") for schema in SCHEMAS)})
 _EQUAL = OWL.equivalentClass | ~OWL.equivalentClass
 _BY_NAME = {
     "person": "PER",
@@ -47,7 +48,11 @@ def _listed(*links: URIRef) -> dict[str, str]:
 def standard_type(iri: str, whole: bool = False) -> str | None:
     """PER, ORG, LOC or MISC, if a class is known to be part of one, or all of it, or is called so."""
     listed = _listed(OWL.equivalentClass) if whole else _listed(OWL.equivalentClass, RDFS.subClassOf)
-    return listed.get(iri) or _BY_NAME.get(local_name(iri).casefold())
+    return listed.get(http_schema(iri)) or _BY_NAME.get(local_name(iri).casefold())
+
+
+def _is_named(cls: Node) -> bool:
+    return isinstance(cls, URIRef) and cls not in EVERYTHING
 
 
 class Classes:
@@ -57,8 +62,8 @@ class Classes:
     def __init__(self, graph: Graph, used: set[Node]) -> None:
         self._graph = graph
         declared = {cls for kind in (OWL.Class, RDFS.Class) for cls in graph.subjects(RDF.type, kind)}
-        named = {cls for cls in {*used, *declared} if isinstance(cls, URIRef)} - EVERYTHING
-        self._above: dict[Node, list[Node]] = {cls: self._ancestors(cls) for cls in sorted(named)}
+        named = set(filter(_is_named, {*used, *declared}))
+        self._above: dict[Node, list[Node]] = {cls: self._ancestors(cls) for cls in sorted(named, key=str)}
         self.by_type = dict(standard_classes())
         self._types: dict[Node, str] = {}
         for cls in sorted(self._above, key=lambda cls: (cls not in declared, -len(self._above[cls]))):
@@ -71,6 +76,16 @@ class Classes:
     def types(self, cls: Node) -> frozenset[str]:
         """The mention types that the members of a class can have."""
         return frozenset(kind for other, kind in self._types.items() if cls in self._above[other])
+
+    def taxonomy(self) -> dict[str, OntologyClass]:
+        wanted = {*map(URIRef, self.by_type.values()), *self._above}
+        wanted.update(cls for pair in self._graph.subject_objects(RDFS.subClassOf | _EQUAL) for cls in pair)
+        return {str(cls): self._described(cls) for cls in sorted(filter(_is_named, wanted), key=str)}
+
+    def _described(self, cls: Node) -> OntologyClass:
+        graph = self._graph if (cls, None, None) in self._graph else bundled_graph("classes")
+        above = tuple(map(str, filter(_is_named, self._ancestors(cls)[1:])))
+        return OntologyClass(str(cls), annotations.label(graph, cls), annotations.comment(graph, cls), above)
 
     def disjoint(self) -> frozenset[frozenset[str]]:
         pairs = list(self._graph.subject_objects(OWL.disjointWith))
@@ -94,10 +109,7 @@ class Classes:
         return found
 
     def _is_top(self, cls: Node) -> bool:
-        return not any(
-            isinstance(above, URIRef) and above not in EVERYTHING
-            for above in self._graph.objects(cls, RDFS.subClassOf)
-        )
+        return not any(map(_is_named, self._graph.objects(cls, RDFS.subClassOf)))
 
     def _map_onto_standard(self, cls: Node, declared: bool) -> None:
         if kind := next(filter(None, (standard_type(str(above)) for above in self._above[cls])), None):

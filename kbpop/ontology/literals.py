@@ -6,9 +6,10 @@ from itertools import takewhile
 
 from pyoxigraph import Literal
 
-from kbpop.plugin import Value
+from kbpop.plugin import Ontology, Relation, Value
 
-from .terms import KBP, RDF, XSD
+from .terms import KBP, RDF, WDT, XSD
+from .units import conversions
 
 VAGUE_DATE = KBP + "vagueDate"
 """The datatype of a YAGO date such as 19##-##-##, which XSD cannot express."""
@@ -63,6 +64,23 @@ def to_value(literal: Literal) -> Value | None:
     if is_text or datatype.startswith(XSD):
         datatype = XSD + ("decimal" if "." in plain else "integer")
     return Value(plain, datatype)
+
+
+def meanings(literal: Literal, relation: str, ontology: Ontology) -> list[Value]:
+    """All that a literal in a fact of the KB may mean, its plain value first. None, if it is free text.
+
+    Wikidata, and YAGO 4.5 after it, write a bare year as 1 January and a bare month as its first day.
+    """
+    if not (value := to_value(literal)):
+        return []
+    if value.datatype == XSD + "date" and (relation.startswith(WDT) or ontology.name == "yago4.5"):
+        day = value.lexical
+        month = [Value(day[:-3], XSD + "gYearMonth")] if day.endswith("-01") else []
+        year = [Value(day[:-6], XSD + "gYear")] if day.endswith("-01-01") else []
+        return [value, *month, *year]
+    if is_date(value) or not _NUMBER.fullmatch(value.lexical):
+        return [value]
+    return [value, *conversions(value, ontology.relations.get(relation) or Relation(relation, ""))]
 
 
 def is_date(value: Value) -> bool:

@@ -1,36 +1,49 @@
 """Reading an ontology from RDFS, OWL or SHACL."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import replace
 
-from rdflib import OWL, RDF, RDFS, SH, XSD, Graph, Literal, URIRef
-from rdflib.paths import Path
+from rdflib import OWL, RDF, RDFS, SH, Graph, Literal, URIRef
 from rdflib.term import Node
 
-from kbpop.plugin import NUM, TIME, Ontology, Relation
+from kbpop.plugin import Ontology, Relation
 
-from .classes import EVERYTHING, Classes
-from .terms import SCHEMA, local_name
+from . import annotations, sides
+from .classes import Classes
+from .sides import HAS_DOMAIN, HAS_RANGE, Side, members
+from .terms import SENTENCE, http_schema
 
 _KINDS = (
     RDF.Property,
     OWL.ObjectProperty,
     OWL.DatatypeProperty,
     OWL.FunctionalProperty,
+    OWL.InverseFunctionalProperty,
     OWL.SymmetricProperty,
     OWL.TransitiveProperty,
 )
-_DOMAIN = RDFS.domain | URIRef(SCHEMA + "domainIncludes") | URIRef("https://schema.org/domainIncludes")
-_RANGE = RDFS.range | URIRef(SCHEMA + "rangeIncludes") | URIRef("https://schema.org/rangeIncludes")
-_DATES = {XSD.date, XSD.dateTime, XSD.dateTimeStamp, XSD.gYear, XSD.gYearMonth, URIRef(SCHEMA + "Date")}
-_TEXTS = {XSD.string, XSD.anyURI, XSD.boolean, RDF.langString, URIRef(SCHEMA + "Text")}
+_TOP = {OWL.topObjectProperty, OWL.topDataProperty}
 
 
 def read_ontology(graph: Graph, name: str, known: Ontology | None = None) -> Ontology:
     """A relation takes what is left unsaid from its twin in `known`. One to free text is left out."""
     return _Reader(graph, known).ontology(name)
+
+
+def with_wording(ontology: Ontology, graph: Graph) -> Ontology:
+    """The ontology, with the sentences that a graph gives its relations."""
+    given = {str(prop): annotations.sentence(graph, prop) for prop in graph.subjects(URIRef(SENTENCE))}
+    relations = {
+        iri: replace(r, sentence=given.get(iri) or r.sentence) for iri, r in ontology.relations.items()
+    }
+    return replace(ontology, relations=relations)
+
+
+def declared_properties(graph: Graph) -> set[Node]:
+    found = {prop for kind in _KINDS for prop in graph.subjects(RDF.type, kind)}
+    found.update(graph.objects(None, SH.path), graph.subjects(HAS_DOMAIN | HAS_RANGE))
+    return found
 
 
 class _Reader:
@@ -42,7 +55,11 @@ class _Reader:
         for relation in self.known.values():
             for other in relation.equivalents | relation.inverses:
                 self._link(relation.iri, other, other in relation.inverses)
+        for iri in map(str, graph.all_nodes()):
+            if http_schema(iri) != iri and (http_schema(iri) in self.links or http_schema(iri) in self.known):
+                self._link(iri, http_schema(iri), False)
         self.foreign = {*self.links, *self.known}
+        """The properties of other vocabularies."""
         for predicate in (OWL.equivalentProperty, OWL.inverseOf):
             for one, two in graph.subject_objects(predicate):
                 if isinstance(one, URIRef) and isinstance(two, URIRef):
@@ -50,109 +67,134 @@ class _Reader:
 
     def ontology(self, name: str) -> Ontology:
         properties = self._properties()
-        sides = {p: (list(self._domain(p)), list(self._range(p))) for p in properties}
-        used = [c for p, (d, r) in sides.items() for c in (d if self._to_literals(p, r) else d + r)]
-        classes = Classes(self.graph, set(used))
+        domains = {p: self._side(p, sides.domain, sides.range_) for p in properties}
+        ranges = {p: self._side(p, sides.range_, sides.domain) for p in properties}
+        to_literals = {p for p in properties if self._to_literals(p, ranges[p])}
+        used = [*domains.values(), *(ranges[p] for p in properties if p not in to_literals)]
+        classes = Classes(self.graph, {cls for side in used for cls in members(side)})
         relations = {}
-        for prop, (domain, range_) in sides.items():
-            if not self._to_literals(prop, range_):
-                objects = _types(classes, range_)
-            elif not (objects := _literal_types(range_)):
+        for prop in properties:
+            if prop not in to_literals:
+                objects = sides.mention_types(ranges[prop], classes)
+            elif not (objects := sides.literal_types(ranges[prop])):
                 continue
-            relations[str(prop)] = self._relation(prop, _types(classes, domain), objects)
-        return Ontology(name, relations, classes.by_type, classes.disjoint())
+            relations[str(prop)] = self._completed(
+                Relation(
+                    str(prop),
+                    annotations.label(self.graph, prop),
+                    sides.mention_types(domains[prop], classes),
+                    objects,
+                    domain_classes=_named(domains[prop]),
+                    range_classes=frozenset() if prop in to_literals else _named(ranges[prop]),
+                )
+            )
+        return Ontology(name, relations, classes.by_type, classes.disjoint(), classes.taxonomy())
 
     def _link(self, one: str, other: str, inverse: bool) -> None:
         self.links[one].add((other, inverse))
         self.links[other].add((one, inverse))
 
     def _same(self, iri: str) -> list[tuple[str, bool]]:
+        """The property and those that say the same, each with whether it is the other way round."""
+        return self._reach(iri, lambda prop: [])
+
+    def _broader(self, iri: str) -> list[tuple[str, bool]]:
+        """The same, and all that follow from it, nearest first."""
+        return self._reach(iri, lambda prop: list(self.graph.objects(prop, RDFS.subPropertyOf)))
+
+    def _narrower(self, iri: str) -> list[tuple[str, bool]]:
+        return self._reach(iri, lambda prop: list(self.graph.subjects(RDFS.subPropertyOf, prop)))
+
+    def _reach(self, iri: str, step: Callable[[URIRef], list[Node]]) -> list[tuple[str, bool]]:
         found = [(iri, False)]
         for current, inverse in found:
-            linked = ((other, inverse != turns) for other, turns in sorted(self.links[current]))
-            found += [link for link in linked if link not in found]
+            links = [*sorted(self.links[current]), *sorted((str(p), False) for p in step(URIRef(current)))]
+            found += [link for other, turns in links if (link := (other, inverse != turns)) not in found]
         return found
 
     def _properties(self) -> list[URIRef]:
         graph = self.graph
-        found = {prop for kind in _KINDS for prop in graph.subjects(RDF.type, kind)}
-        found.update(graph.objects(None, SH.path), graph.subjects(_DOMAIN | _RANGE))
-        for pair in graph.subject_objects(OWL.equivalentProperty | OWL.inverseOf):
-            if not found.intersection(pair) or self.foreign.issuperset(map(str, found.intersection(pair))):
-                own = [prop for prop in pair if str(prop) not in self.foreign]
-                found.update(own[:1] if self.known else ())
-        found -= {*graph.subjects(RDF.type, OWL.AnnotationProperty), RDF.type, RDFS.label, RDFS.comment}
-        named = {str(prop) for prop in found if isinstance(prop, URIRef)}
+        found = declared_properties(graph)
+        if self.known:
+            for pair in graph.subject_objects(OWL.equivalentProperty):
+                if self.foreign.issuperset(map(str, found.intersection(pair))):
+                    found.update([prop for prop in pair if str(prop) not in self.foreign][:1])
+            linked = (prop for pair in graph.subject_objects(OWL.inverseOf) for prop in pair)
+            nested = (
+                above if str(below) in self.foreign else below
+                for below, above in graph.subject_objects(RDFS.subPropertyOf)
+            )
+            found.update(prop for prop in (*linked, *nested) if str(prop) not in self.foreign)
+        annotating = {*graph.subjects(RDF.type, OWL.AnnotationProperty), RDF.type, RDFS.label, RDFS.comment}
+        found -= {
+            below for prop in annotating for below in graph.transitive_subjects(RDFS.subPropertyOf, prop)
+        }
+        named = {str(prop) for prop in found - _TOP if isinstance(prop, URIRef)}
         # Editors declare another vocabulary's property when the user maps their own onto it.
         mapped = {other for iri in named - self.foreign for other, _ in self._same(iri)} & self.foreign
-        mapped -= {str(prop) for prop in graph.subjects(_DOMAIN)}
+        mapped -= {str(prop) for prop in graph.subjects(HAS_DOMAIN)}
         return [URIRef(iri) for iri in sorted(named - mapped)]
 
-    def _domain(self, prop: URIRef) -> Iterator[Node]:
-        yield from self._members(prop, _DOMAIN)
-        for shape in self.graph.objects(prop, ~SH.path / ~SH.property):
-            yield from list(self.graph.objects(shape, SH.targetClass)) or [shape]
-
-    def _range(self, prop: URIRef) -> Iterator[Node]:
-        yield from self._members(prop, _RANGE)
-        for shape in self.graph.subjects(SH.path, prop):
-            for option in (shape, *self._listed(shape, SH["or"])):
-                yield from self.graph.objects(option, SH["class"] | SH.node | SH.datatype)
-
-    def _members(self, prop: URIRef, side: Path) -> Iterator[Node]:
-        for cls in self.graph.objects(prop, side):
-            yield from list(self._listed(cls, OWL.unionOf)) or [cls]
-
-    def _listed(self, node: Node, predicate: URIRef) -> Iterator[Node]:
-        for first in self.graph.objects(node, predicate):
-            yield from self.graph.items(first)
-
-    def _to_literals(self, prop: URIRef, range_: list[Node]) -> bool:
-        return (prop, RDF.type, OWL.DatatypeProperty) in self.graph or (
-            bool(range_)
-            and all(c in _DATES | _TEXTS or c == RDFS.Literal or str(c).startswith(str(XSD)) for c in range_)
+    def _side(
+        self, prop: URIRef, side: Callable[[Graph, Node], Side], other: Callable[[Graph, Node], Side]
+    ) -> Side:
+        """That of the property, or else of the nearest that follows from it. An inverse has the `other`."""
+        found = (
+            (other if turns else side)(self.graph, URIRef(iri)) for iri, turns in self._broader(str(prop))
         )
+        return next(filter(None, found), [])
 
-    def _relation(self, prop: URIRef, domain: frozenset[str], range_: frozenset[str]) -> Relation:
-        iri, kinds = str(prop), set(self.graph.objects(prop, RDF.type))
-        same = self._same(iri)
-        twin = next(
-            (_facing(self.known[o], turns) for o, turns in same if o in self.known), Relation(iri, "")
-        )
-        labels = (o for o in self.graph.objects(prop, RDFS.label) if isinstance(o, Literal))
-        english = sorted(str(o) for o in labels if (o.language or "en").lower().startswith("en"))
-        return Relation(
-            iri,
-            english[0] if english else _words(local_name(iri)),
-            domain or twin.domain,
-            range_ or twin.range,
-            symmetric=OWL.SymmetricProperty in kinds or (iri, True) in same or twin.symmetric,
-            single_valued=OWL.FunctionalProperty in kinds
-            or Literal(1) in self.graph.objects(prop, ~SH.path / SH.maxCount)
-            or twin.single_valued,
-            transitive=OWL.TransitiveProperty in kinds or twin.transitive,
+    def _to_literals(self, prop: URIRef, range_: Side) -> bool:
+        if (prop, RDF.type, OWL.DatatypeProperty) in self.graph:
+            return True
+        return bool(range_) and all(map(sides.is_literal, members(range_)))
+
+    def _completed(self, relation: Relation) -> Relation:
+        """With its traits, and with what it takes from the properties that say the same or follow from it."""
+        graph, iri = self.graph, relation.iri
+        same, broader, narrower = self._same(iri), self._broader(iri), self._narrower(iri)
+        twin, parent = (self._first_known(related) for related in (same, broader))
+
+        def is_a(kind: URIRef, reversed_kind: URIRef, among: list[tuple[str, bool]]) -> bool:
+            return any((URIRef(p), RDF.type, reversed_kind if turns else kind) in graph for p, turns in among)
+
+        return replace(
+            relation,
+            domain=relation.domain or parent.domain,
+            range=relation.range or parent.range,
+            symmetric=is_a(OWL.SymmetricProperty, OWL.SymmetricProperty, same)
+            or (iri, True) in same
+            or twin.symmetric,
+            single_valued=is_a(OWL.FunctionalProperty, OWL.InverseFunctionalProperty, broader)
+            or Literal(1) in graph.objects(URIRef(iri), ~SH.path / SH.maxCount)
+            or parent.single_valued,
+            transitive=is_a(OWL.TransitiveProperty, OWL.TransitiveProperty, same) or twin.transitive,
             equivalents=frozenset(other for other, turns in same if not turns) - {iri},
             inverses=frozenset(other for other, turns in same if turns) - {iri},
+            subproperties=frozenset(other for other, turns in {*narrower} - {*same} if not turns),
+            inverse_subproperties=frozenset(other for other, turns in {*narrower} - {*same} if turns),
+            comment=annotations.comment(graph, URIRef(iri)) or twin.comment,
+            sentence=annotations.sentence(graph, URIRef(iri)) or twin.sentence,
         )
 
-
-def _types(classes: Classes, allowed: list[Node]) -> frozenset[str]:
-    if EVERYTHING.intersection(allowed):
-        return frozenset()
-    return frozenset(kind for cls in allowed for kind in classes.types(cls))
-
-
-def _literal_types(datatypes: list[Node]) -> frozenset[str]:
-    if not datatypes or RDFS.Literal in datatypes:
-        return frozenset({TIME, NUM})
-    return frozenset(TIME if datatype in _DATES else NUM for datatype in datatypes if datatype not in _TEXTS)
+    def _first_known(self, related: list[tuple[str, bool]]) -> Relation:
+        """The first of these that a bundled relation is, facing the same way. Else one that says nothing."""
+        for iri, turns in related:
+            if known := self.known.get(iri):
+                return _inverse(known) if turns else known
+        return Relation("", "")
 
 
-def _facing(relation: Relation, turned: bool) -> Relation:
-    if not turned:
-        return relation
-    return replace(relation, domain=relation.range, range=relation.domain, single_valued=False)
+def _named(side: Side) -> frozenset[str]:
+    return frozenset(str(cls) for cls in members(side) if isinstance(cls, URIRef))
 
 
-def _words(name: str) -> str:
-    return re.sub(r"(?<=[a-z])[A-Z](?![A-Z])", lambda first: " " + first[0].lower(), name).replace("_", " ")
+def _inverse(relation: Relation) -> Relation:
+    return replace(
+        relation,
+        domain=relation.range,
+        range=relation.domain,
+        single_valued=False,
+        comment="",
+        sentence=annotations.turned(relation.sentence),
+    )

@@ -1,11 +1,9 @@
-"""The JSON form in which stores and models keep an ontology."""
+"""The JSON form in which stores and models keep an ontology. A field that is absent has its default."""
 
+from dataclasses import asdict
 from typing import Any
 
-from kbpop.plugin import Ontology, Relation
-
-_SETS = ("domain", "range", "equivalents", "inverses")
-_SCALARS = ("iri", "label", "symmetric", "single_valued", "transitive")
+from kbpop.plugin import Ontology, OntologyClass, Relation
 
 
 def to_json(ontology: Ontology) -> dict[str, Any]:
@@ -15,18 +13,25 @@ def to_json(ontology: Ontology) -> dict[str, Any]:
         "classes": dict(sorted(ontology.classes.items())),
         "disjoint": sorted(sorted(pair) for pair in ontology.disjoint),
         "relations": [
-            {key: getattr(relation, key) for key in _SCALARS}
-            | {key: sorted(getattr(relation, key)) for key in _SETS}
-            for _, relation in sorted(ontology.relations.items())
+            {
+                key: sorted(value) if isinstance(value, frozenset) else value
+                for key, value in asdict(row).items()
+            }
+            for _, row in sorted(ontology.relations.items())
         ],
+        "taxonomy": [asdict(row) for _, row in sorted(ontology.taxonomy.items())],
     }
 
 
 def from_json(data: dict[str, Any]) -> Ontology:
-    relations = {}
-    for row in data["relations"]:
-        fields: dict[str, Any] = {key: row[key] for key in _SCALARS} | {
-            key: frozenset(row[key]) for key in _SETS
-        }
-        relations[row["iri"]] = Relation(**fields)
-    return Ontology(data["name"], relations, data["classes"], frozenset(map(frozenset, data["disjoint"])))
+    return Ontology(
+        data["name"],
+        {row["iri"]: Relation(**_frozen(row, frozenset)) for row in data["relations"]},
+        data["classes"],
+        frozenset(map(frozenset, data["disjoint"])),
+        {row["iri"]: OntologyClass(**_frozen(row, tuple)) for row in data.get("taxonomy", ())},
+    )
+
+
+def _frozen(row: dict[str, Any], collection: type) -> dict[str, Any]:
+    return {key: collection(value) if isinstance(value, list) else value for key, value in row.items()}

@@ -16,7 +16,7 @@ from .analysis import (
 )
 from .errors import KbpopError, Notice, PluginError, Skipped
 from .hooks import hookimpl
-from .knowledge import Knowledge, KnownEntity, Ontology, Relation
+from .knowledge import Knowledge, KnownEntity, Ontology, OntologyClass, Relation
 from .roles import Extractor, Linker, Plugin, Reader, Recogniser, Trainable
 from .text import Block, BlockKind, Document, Link, Span, Tokens, name_key, tidy
 
@@ -42,6 +42,7 @@ __all__ = [
     "Mention",
     "Notice",
     "Ontology",
+    "OntologyClass",
     "Plugin",
     "PluginError",
     "Qualifiers",

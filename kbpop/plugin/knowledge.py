@@ -21,10 +21,37 @@ class Relation:
     transitive: bool = False
     equivalents: frozenset[str] = frozenset()
     inverses: frozenset[str] = frozenset()
+    subproperties: frozenset[str] = frozenset()
+    """The narrower properties, whose facts are facts of this one too."""
+    inverse_subproperties: frozenset[str] = frozenset()
+    """Those whose facts are facts of this one when turned round."""
+    domain_classes: frozenset[str] = frozenset()
+    """The IRIs of the classes that the ontology declares, which may be narrower than `domain`'s types."""
+    range_classes: frozenset[str] = frozenset()
+    comment: str = ""
+    """Its `skos:definition` or `rdfs:comment`."""
+    sentence: str = ""
+    """Its `kbp:sentence`, if it has one, such as "{subject} is the leader of {object}"."""
 
     @property
     def name(self) -> str:
         return self.iri.replace("#", "/").rpartition("/")[2]
+
+    @property
+    def stated_by(self) -> list[tuple[str, bool]]:
+        """Each property whose facts are this relation's, itself included, and whether turned round."""
+        forward = {self.iri} | self.equivalents | self.subproperties
+        backward = self.inverses | self.inverse_subproperties | (forward if self.symmetric else set())
+        return [(iri, False) for iri in sorted(forward)] + [(iri, True) for iri in sorted(backward)]
+
+
+@dataclass(frozen=True, slots=True)
+class OntologyClass:
+    iri: str
+    label: str
+    comment: str = ""
+    superclasses: tuple[str, ...] = ()
+    """The IRIs of all the classes above it or equal to it, nearest first."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +63,13 @@ class Ontology:
     """The class IRI of each mention type."""
     disjoint: frozenset[frozenset[str]] = field(default=frozenset())
     """The pairs of types that no entity has both of."""
+    taxonomy: Mapping[str, OntologyClass] = field(default_factory=dict)
+    """By IRI: the classes of the types, domains and ranges, the others declared, and all above them."""
+
+    def class_of(self, type: str) -> OntologyClass:
+        """The class of a mention type."""
+        iri = self.classes[type]
+        return self.taxonomy.get(iri) or OntologyClass(iri, Relation(iri, "").name)
 
     def compatible(self, one: str, other: str) -> bool:
         """Whether something could have both types."""
@@ -68,12 +102,18 @@ class Knowledge(Protocol):
     def ontology(self) -> Ontology: ...
 
     def named(self, name: str) -> Sequence[KnownEntity]:
-        """The entities with this `name_key`, most prominent first. "Paris, Texas" is named "Paris" too."""
+        """The entities with this `name_key`, most prominent first. "Paris, Texas" is named "Paris" too.
+
+        If there is none, the terms that have it in their other number: "seizure" finds "Seizures".
+        """
 
     def find(self, text: str) -> Sequence[tuple[Span, Sequence[KnownEntity]]]:
         """Every run of whole words that is a name, in any letter case, overlapping runs included."""
 
     def entity(self, iri: str) -> KnownEntity | None: ...
+
+    def is_term(self, iri: str) -> bool:
+        """Whether an entity's names may be common nouns, as a disease's are, whatever the KB's capitals."""
 
     def page(self, title: str) -> KnownEntity | None:
         """The entity that a Wikipedia page is about."""

@@ -14,6 +14,7 @@ from kbpop.kb.batches import Batch
 from kbpop.kb.building import write_index
 from kbpop.kb.index import MANIFEST, NameIndex
 from kbpop.kb.names import short_name
+from kbpop.kb.packed import Numbering
 from kbpop.kb.triples import Triples
 from kbpop.ontology.bundled import bundled_ontology
 from kbpop.ontology.terms import RDFS, YAGO
@@ -151,3 +152,23 @@ def test_find_equals_a_full_scan(labels, text):
         assert [
             (span, {e.iri for e in found}) for span, found in NameIndex(Path(folder)).find(text)
         ] == expected
+
+
+def test_an_index_that_is_built_in_small_pieces_is_the_same(kb, bench, monkeypatch):
+    for name, size in (("packed._RECENT", 2), ("packed.CHUNK", 3), ("entity_types._CELLS", 10)):
+        monkeypatch.setattr(f"kbpop.kb.{name}", size)
+    for statement in KB.split(" .\n")[:-1]:
+        bench.turtle(statement + " .")
+    assert set(bench.kb.names()) == set(kb.names())
+    assert all(set(bench.kb.named(key)) == set(kb.named(key)) for key, _ in kb.names())
+
+
+@given(st.lists(st.lists(st.sampled_from(["plumless", "buckeroo", "é", "", "a", "b"]))))
+def test_numbering_equals_a_dict(batches):
+    """The first two words have one CRC."""
+    numbering, expected = Numbering(), {}
+    for batch in batches:
+        assert [numbering[word] for word in batch] == [expected.setdefault(w, len(expected)) for w in batch]
+        numbering.pack()
+        numbering.shrink()
+    assert numbering.strings.between(0, 99) == list(expected)

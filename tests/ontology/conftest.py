@@ -1,0 +1,3 @@
+from tests.kb.conftest import bench
+
+__all__ = ["bench"]
