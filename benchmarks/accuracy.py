@@ -8,9 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from unittest import mock
 
-from kbpop.extraction.assertion import Assertions
 from kbpop.extraction.pipeline import Pipeline
 from kbpop.extraction.setup import DEFAULT_THRESHOLD, Setup
 from kbpop.kb.index import empty_knowledge
@@ -41,8 +39,10 @@ def variants(model: Path | None) -> Iterator[tuple[str, Pipeline]]:
     yield "The default", made()
     (unresolved := made()).linker = SameSpelling()
     yield "Without resolving who is meant", unresolved
-    with mock.patch.object(Assertions, "holds", lambda *_: True):
-        yield "Without checking what is asserted", made()
+    for name in [verifier.name for verifier in made().verifiers]:
+        without = made()
+        without.verifiers = [verifier for verifier in without.verifiers if verifier.name != name]
+        yield f"Without `{name}`", without
     raw = made()
     raw.model = replace(
         raw.model, calibrations={k: uncalibrated(k.split("+")) for k in raw.model.calibrations}

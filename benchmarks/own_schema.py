@@ -79,7 +79,7 @@ def entities_given(gold: Path, folder: Path) -> Iterator[Found]:
         kb = source.knowledge
         pipeline = Pipeline(Setup(folder / "model"), kb)
         given = complete(read_labelled(gold, kb.ontology), pipeline.recognisers, pipeline.linker, kb)
-        for analysis in pipeline.relate([example.analysis for example in given]):
+        for analysis in pipeline.conclude(pipeline.relate([example.analysis for example in given])):
             for claim in analysis.claims:
                 subject, object_ = analysis.name_for(claim.subject), analysis.name_for(claim.object)
                 yield Found(analysis.document.record, subject, claim.relation, object_, claim.confidence)

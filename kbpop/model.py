@@ -9,7 +9,7 @@ from typing import Any
 
 from kbpop.plugin import KbpopError, Ontology
 
-FORMAT = 1
+FORMAT = 2
 BUNDLED = Path(__file__).parent / "bundled"
 MANIFEST = "model.json"
 _ONTOLOGY = "ontology.json"
@@ -37,6 +37,10 @@ class Model:
     """The relations of each trained extractor."""
     calibrations: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
     held_out_scores: Mapping[str, Scores] = field(default_factory=dict)
+    verifiers: Sequence[str] = ()
+    """Those that follow its own `ner` and `relations`, besides the automatic ones."""
+    withheld: Sequence[str] = ()
+    """The relations that it gets wrong too often to assert. Their claims stay weak."""
 
     @classmethod
     def open(cls, folder: Path | None = None) -> "Model":

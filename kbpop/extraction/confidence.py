@@ -1,4 +1,4 @@
-"""Turning the extractors' votes into the probability that the text states a fact.
+"""Turning the extractors' votes, and then each verifier's, into the probability that the text states a fact.
 
 A calibration is the weights of a logistic regression on the features below, fitted by `kbpop train`.
 """
@@ -7,7 +7,7 @@ import math
 from collections.abc import Mapping
 
 from kbpop.model import team
-from kbpop.plugin import Analysis, Fact, Ontology
+from kbpop.plugin import Analysis, Claim, Fact, Ontology
 
 from .candidates import Votes
 
@@ -84,6 +84,19 @@ def features(
                 found[f"behind another {rival}{single}"] = best[key] - score
         described[fact] = found
     return described
+
+
+def verified_features(analysis: Analysis, before: Claim, confidence: float) -> Features:
+    """The features that weigh a verifier's confidence in a claim against the one that it had."""
+    sentences = {analysis.tokens.sentence_at(mention.start) for mention in (before.subject, before.object)}
+    return {
+        "bias": 1.0,
+        f"relation {before.relation}": 1.0,
+        "before": _logit(before.confidence),
+        "verifier": _logit(confidence),
+        "across sentences": len(sentences) > 1,
+        "by reference": not before.subject.kind == before.object.kind == "name",
+    }
 
 
 def _rivalries(fact: Fact) -> tuple[tuple[int | str | None, ...], ...]:

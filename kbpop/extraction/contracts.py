@@ -1,11 +1,14 @@
 """Checks on what plugins return. Each raises ValueError, saying what is wrong."""
 
+import re
 from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from itertools import pairwise
 
 from kbpop.plugin import Analysis, Claim, Entity, KbpopError, Mention, PluginError, Span
+
+_DATE = re.compile(r"-?\d{4,}(-(0[1-9]|1[0-2])(-(0[1-9]|[12]\d|3[01]))?)?")
 
 on_entry: ContextVar[Callable[[str], None] | None] = ContextVar("on_entry", default=None)
 """Told each plugin's name before it runs, so that one that kills its process can be named."""
@@ -75,3 +78,16 @@ def checked_claims(analysis: Analysis, claims: Iterable[Claim], relations: Conta
             if mention not in analysis.entity_number:
                 raise ValueError(f"{mention} belongs to no entity of the document")
     return claims
+
+
+def checked_verdicts(analysis: Analysis, claims: Iterable[Claim]) -> tuple[Claim, ...]:
+    """A verifier may change a claim's confidence and qualifiers, and nothing else."""
+    claims = checked_claims(analysis, claims, {claim.relation for claim in analysis.claims})
+    given = {(claim.subject, claim.relation, claim.object) for claim in analysis.claims}
+    for claim in claims:
+        if (claim.subject, claim.relation, claim.object) not in given:
+            raise ValueError(f"{claim} is not among the claims that it was given")
+        for date in filter(None, (claim.qualifiers.start, claim.qualifiers.end, claim.qualifiers.at)):
+            if not _DATE.fullmatch(date):
+                raise ValueError(f"the qualifier '{date}' is not a date such as 2016, 2019-05 or 2019-05-31")
+    return tuple(claims)

@@ -1,23 +1,33 @@
 """Documents in, claims out: a pure function of the document, the model and the name index."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from kbpop.model import Model
-from kbpop.plugin import Analysis, Claim, Document, Fact, Knowledge, Trainable
-from kbpop.registry import Registry, Role
+from kbpop.plugin import Analysis, Claim, Document, JointExtractor, Knowledge, Trainable, Verifier
+from kbpop.registry import ROLES, Registry, Role
 
 from . import stages
-from .candidates import Candidates, Votes, asserted_votes, candidates, is_possible, unchecked_votes
-from .confidence import confidences
+from .candidates import Candidates, candidates, distinct, is_possible, statements, votes
+from .confidence import confidences, probability, verified_features
 from .contracts import blaming
+from .joint import OnePass
 from .parser import shared_parser
-from .setup import Setup
+from .setup import DEFAULT_THRESHOLD, Setup
 from .vocabulary import translations
 
 FLOOR = 0.25
 """Claims less likely than this are not worth keeping, even as weak ones."""
+_WORTH_VERIFYING = 0.08
+"""The floor while a trained verifier is still to come, since that may raise a claim."""
+
+
+class Proposal(NamedTuple):
+    """A document with its entities, and what the extractors say of them."""
+
+    analysis: Analysis
+    candidates: Candidates
 
 
 class Pipeline:
@@ -28,7 +38,7 @@ class Pipeline:
         self.kb = kb
         plugins = load_plugins(self.setup, self.model, registry)
         self.recognisers, self.extractors = plugins["recogniser"], plugins["extractor"]
-        self.linker = plugins["linker"][0]
+        self.linker, self.verifiers = plugins["linker"][0], plugins["verifier"]
         # Extractors see the relations that the model learnt, and any that the store adds.
         learnt = self.model.ontology()
         self.ontology = replace(learnt, relations={**kb.ontology.relations, **learnt.relations})
@@ -37,43 +47,75 @@ class Pipeline:
     def analyse(self, documents: Sequence[Document]) -> list[Analysis]:
         with blaming("parser"):
             parsed = shared_parser().parse(documents)
-        return self.relate(self.find_entities(parsed))
+        return self.conclude(self.propose(parsed))
 
-    def find_entities(self, batch: Sequence[Analysis]) -> list[Analysis]:
-        return stages.link(stages.recognise(batch, self.recognisers, self.kb), self.linker, self.kb)
+    def propose(self, parsed: Sequence[Analysis]) -> list[Proposal]:
+        first, *others = self.recognisers
+        extractors = self.extractors
+        if isinstance(first, JointExtractor):
+            joint, first = first, OnePass(first)
+            extractors = [first if extractor is joint else extractor for extractor in extractors]
+        batch = stages.link(stages.recognise(parsed, [first, *others], self.kb), self.linker, self.kb)
+        return self.relate(batch, extractors)
 
-    def candidates(self, batch: Sequence[Analysis]) -> list[Candidates]:
-        raw = stages.extract(batch, self.extractors, self.ontology)
-        return [candidates(a, claims, self.ontology) for a, claims in zip(batch, raw, strict=True)]
+    def relate(self, batch: Sequence[Analysis], extractors: Sequence[Any] = ()) -> list[Proposal]:
+        """The candidates in documents whose entities are known."""
+        raw = stages.extract(batch, extractors or self.extractors, self.ontology)
+        return [Proposal(a, candidates(a, own, self.ontology)) for a, own in zip(batch, raw, strict=True)]
 
-    def relate(self, batch: Sequence[Analysis]) -> list[Analysis]:
-        """Fill in the claims, one for each fact, in the store's vocabulary."""
-        related = []
-        for analysis, found in zip(batch, self.candidates(batch), strict=True):
-            # Reading what is asserted is slow, and most candidates are too unlikely to need it.
-            likely = {fact: found[fact] for fact in self._likely(analysis, unchecked_votes(found))}
-            related.append(self.judge(analysis, asserted_votes(analysis, likely, self.ontology)))
-        return related
+    def conclude(self, proposals: Sequence[Proposal]) -> list[Analysis]:
+        """Fill in the claims that stand, in the store's vocabulary."""
+        batch = [self.weigh(proposal) for proposal in proposals]
+        for verifier in self.verifiers:
+            batch = self.reweigh(batch, verifier, stages.verify(batch, verifier, self.ontology))
+        return [self.finish(analysis) for analysis in batch]
 
-    def judge(self, analysis: Analysis, votes: Mapping[Fact, Votes]) -> Analysis:
-        judged = self._likely(analysis, votes)
-        claims: dict[Fact, Claim] = {}
-        for fact in sorted(judged, key=lambda f: (-judged[f], f)):
-            shown = min(votes[fact].values(), key=lambda c: (_reach(analysis, c), -c.confidence))
-            credited = tuple(sorted(votes[fact]))
-            for claim in self._translated(
-                replace(shown, confidence=round(judged[fact], 3), extractors=credited)
-            ):
-                subject, object_ = (analysis.entity_number[m] for m in (claim.subject, claim.object))
-                if is_possible(analysis, written := Fact(subject, claim.relation, object_), self.kb.ontology):
-                    claims.setdefault(written, claim)
-        ordered = sorted(claims.values(), key=lambda c: (c.subject.start, c.object.start, c.relation))
-        return replace(analysis, claims=tuple(ordered))
-
-    def _likely(self, analysis: Analysis, votes: Mapping[Fact, Votes]) -> dict[Fact, float]:
+    def weigh(self, proposal: Proposal) -> Analysis:
+        """Fill in the claims that are likely enough, with the extractors' calibrated confidence."""
+        analysis, found = proposal
         names = [extractor.name for extractor in self.extractors]
-        judged = confidences(analysis, votes, names, self.model.calibrations, self.ontology)
-        return {fact: confidence for fact, confidence in judged.items() if confidence >= FLOOR}
+        judged = confidences(analysis, votes(found), names, self.model.calibrations, self.ontology)
+        floor = self._floor
+        likely = (fact for fact in found if judged[fact] >= floor)
+        claims = (claim for fact in likely for claim in statements(analysis, found[fact], judged[fact]))
+        return analysis.with_claims(claim for claim in claims if claim.confidence >= floor)
+
+    def reweigh(
+        self, batch: Sequence[Analysis], verifier: Verifier, verified: Sequence[Analysis]
+    ) -> list[Analysis]:
+        """A calibrated verifier's confidence is weighed against the one before. Another's stands."""
+        if not (weights := self.model.calibrations.get(verifier.name)):
+            return list(verified)
+
+        def claims(before: Analysis, after: Analysis) -> Iterator[Claim]:
+            for old, new in rescored(before, after):
+                if new.confidence != old.confidence:
+                    confidence = probability(verified_features(before, old, new.confidence), weights)
+                    new = replace(new, confidence=confidence)
+                if new.confidence >= _WORTH_VERIFYING:
+                    yield new
+
+        return [new.with_claims(claims(old, new)) for old, new in zip(batch, verified, strict=True)]
+
+    def finish(self, analysis: Analysis) -> Analysis:
+        written = (
+            claim
+            for found in analysis.claims
+            if found.confidence >= FLOOR
+            for claim in self._translated(replace(found, confidence=self._shown_confidence(found)))
+            if is_possible(analysis, analysis.fact(claim), self.kb.ontology)
+        )
+        kept = distinct(analysis, written)
+        return analysis.with_claims(sorted(kept, key=lambda c: (c.subject.start, c.object.start, c.relation)))
+
+    @property
+    def _floor(self) -> float:
+        return _WORTH_VERIFYING if any(v.name in self.model.parts for v in self.verifiers) else FLOOR
+
+    def _shown_confidence(self, claim: Claim) -> float:
+        learnt = all(name in self.model.learnt for name in claim.extractors)
+        withheld = learnt and claim.relation in self.model.withheld
+        return round(min(claim.confidence, DEFAULT_THRESHOLD - 0.01 if withheld else 1), 3)
 
     def _translated(self, claim: Claim) -> Iterator[Claim]:
         for relation, reverse in self._translations[claim.relation]:
@@ -83,10 +125,16 @@ class Pipeline:
                 yield replace(claim, subject=claim.object, relation=relation, object=claim.subject)
 
 
+def rescored(before: Analysis, after: Analysis) -> Iterator[tuple[Claim, Claim]]:
+    """Each claim that a verifier left standing, as it was and as it is."""
+    given = {(claim.subject, claim.relation, claim.object): claim for claim in before.claims}
+    return ((given[claim.subject, claim.relation, claim.object], claim) for claim in after.claims)
+
+
 def load_plugins(setup: Setup, model: Model, registry: Registry) -> dict[Role, list[Any]]:
     """A setup's plugins, with what weights the model has for them. A class in two roles is made once."""
     made: dict[type, Any] = {}
-    plugins: dict[Role, list[Any]] = {"recogniser": [], "linker": [], "extractor": []}
+    plugins: dict[Role, list[Any]] = {role: [] for role in ROLES}
     for role, name in setup.plugins(registry):
         kind = registry.find(role, name)
         if kind not in made:
@@ -98,10 +146,3 @@ def load_plugins(setup: Setup, model: Model, registry: Registry) -> dict[Role, l
                     made[kind].load(model.folder / name)
         plugins[role].append(made[kind])
     return plugins
-
-
-def _reach(analysis: Analysis, claim: Claim) -> int:
-    """How many sentences apart a claim's mentions stand."""
-    return abs(
-        analysis.tokens.sentence_at(claim.subject.start) - analysis.tokens.sentence_at(claim.object.start)
-    )

@@ -17,6 +17,9 @@ from .vocabulary import translations
 
 DEFAULT_THRESHOLD = 0.5
 DEFAULT_LINKER = "names"
+PRESETS = ("fast", "default", "careful")
+NO_VERIFIER = "none"
+_FAST_NER, _FAST_RELATIONS, _CAREFUL_VERIFIER = "smm", ("csk",), "large"
 
 
 @dataclass(frozen=True)
@@ -28,14 +31,15 @@ class Setup:
     relations: tuple[str, ...] = ()
     settings: Settings = field(default_factory=dict)
     linker: str = DEFAULT_LINKER
+    preset: str | None = None
+    """One of `PRESETS`, which fills in what the other fields leave out."""
+    verifiers: tuple[str, ...] = ()
 
     def resolved(self, registry: Registry | None = None) -> "Setup":
         """With the defaults filled in, once the plugins and their settings are known to be good."""
         registry = registry or Registry()
         model = Model.open(self.model)
-        setup = replace(
-            self, ner=self.ner or model.ner, relations=tuple(dict.fromkeys(self.relations or model.relations))
-        )
+        setup = self._filled(model)
         check_settings(setup.settings, registry)
         for role, name in setup.plugins(registry):
             if issubclass(registry.find(role, name), Trainable) and name not in model.parts:
@@ -45,12 +49,27 @@ class Setup:
                 )
         return setup
 
+    def _filled(self, model: Model) -> "Setup":
+        if self.preset not in (None, *PRESETS):
+            raise KbpopError(f"no preset is named '{self.preset}'. Choose from: {', '.join(PRESETS)}.")
+        fast = self.preset == "fast"
+        ner = self.ner or (_FAST_NER if fast else model.ner)
+        relations = tuple(dict.fromkeys(self.relations or (_FAST_RELATIONS if fast else model.relations)))
+        verifiers: tuple[str, ...] = (NO_VERIFIER,)
+        if self.preset == "careful":
+            verifiers = (*model.verifiers, _CAREFUL_VERIFIER)
+        elif model.verifiers and not fast and ner == model.ner and set(relations) >= set(model.relations):
+            verifiers = tuple(model.verifiers)
+        return replace(self, ner=ner, relations=relations, verifiers=self.verifiers or verifiers)
+
     def plugins(self, registry: Registry) -> list[tuple[Role, str]]:
-        """Every plugin that a resolved setup runs: the chosen ones, then the automatic ones."""
+        """Every plugin that a resolved setup runs. Automatic ones follow the chosen recogniser and
+        extractors, but come before the chosen verifiers, which are slower."""
         chosen: list[tuple[Role, str]] = [("recogniser", self.ner or ""), ("linker", self.linker)]
         chosen += [("extractor", name) for name in self.relations]
         for role in ROLES[1:]:
             chosen += [(role, name) for name, plugin in registry.classes(role).items() if plugin.automatic]
+        chosen += [("verifier", name) for name in self.verifiers if name != NO_VERIFIER]
         return list(dict.fromkeys(chosen))
 
     def fingerprint(self, registry: Registry | None = None) -> str:

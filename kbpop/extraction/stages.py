@@ -13,9 +13,10 @@ from kbpop.plugin import (
     Mention,
     Ontology,
     Recogniser,
+    Verifier,
 )
 
-from .contracts import blaming, checked_claims, checked_entities, checked_mentions
+from .contracts import blaming, checked_claims, checked_entities, checked_mentions, checked_verdicts
 
 
 def recognise(batch: Sequence[Analysis], recognisers: Iterable[Recogniser], kb: Knowledge) -> list[Analysis]:
@@ -45,6 +46,12 @@ def extract(
             for analysis, own, found in zip(batch, claims, extractor.extract(batch, ontology), strict=True):
                 own[extractor.name] = checked_claims(analysis, found, relations)
     return list(claims)
+
+
+def verify(batch: Sequence[Analysis], verifier: Verifier, ontology: Ontology) -> list[Analysis]:
+    with blaming(verifier.name):
+        results = zip(batch, verifier.verify(batch, ontology), strict=True)
+        return [a.with_claims(checked_verdicts(a, claims)) for a, claims in results]
 
 
 def touching(mentions: Sequence[Mention], start: int, end: int) -> list[Mention]:

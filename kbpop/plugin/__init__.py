@@ -10,6 +10,7 @@ from .analysis import (
     Entity,
     Example,
     Fact,
+    Judgement,
     Mention,
     Qualifiers,
     Value,
@@ -17,8 +18,9 @@ from .analysis import (
 from .errors import KbpopError, Notice, PluginError, Skipped
 from .hooks import hookimpl
 from .knowledge import Knowledge, KnownEntity, Ontology, OntologyClass, Relation
-from .roles import Extractor, Linker, Plugin, Reader, Recogniser, Trainable
+from .roles import Extractor, JointExtractor, Linker, Pass, Plugin, Reader, Recogniser, Trainable, Verifier
 from .text import Block, BlockKind, Document, Link, Span, Tokens, name_key, tidy
+from .wording import sentence_for
 
 __all__ = [
     "LITERAL_TYPES",
@@ -34,6 +36,8 @@ __all__ = [
     "Example",
     "Extractor",
     "Fact",
+    "JointExtractor",
+    "Judgement",
     "KbpopError",
     "Knowledge",
     "KnownEntity",
@@ -43,6 +47,7 @@ __all__ = [
     "Notice",
     "Ontology",
     "OntologyClass",
+    "Pass",
     "Plugin",
     "PluginError",
     "Qualifiers",
@@ -54,7 +59,9 @@ __all__ = [
     "Tokens",
     "Trainable",
     "Value",
+    "Verifier",
     "hookimpl",
     "name_key",
+    "sentence_for",
     "tidy",
 ]

@@ -1,6 +1,8 @@
 """What extraction finds in a document: mentions, entities and claims."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from copy import copy
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -116,6 +118,15 @@ class Analysis:
         names = (m for m in self.entity(mention).mentions if m.kind == "name")
         return min(names, key=lambda m: (m.start > mention.start, abs(m.start - mention.start)))
 
+    def with_claims(self, claims: Iterable[Claim]) -> "Analysis":
+        """A copy that keeps what has been worked out from the entities."""
+        changed = copy(self)
+        object.__setattr__(changed, "claims", tuple(claims))
+        return changed
+
+    def fact(self, claim: Claim) -> "Fact":
+        return Fact(self.entity_number[claim.subject], claim.relation, self.entity_number[claim.object])
+
     def evidence(self, claim: Claim) -> Span:
         """The sentences from one of a claim's mentions to the other."""
         first, last = sorted(self.tokens.sentence_at(m.start) for m in (claim.subject, claim.object))
@@ -128,6 +139,18 @@ class Fact(NamedTuple):
     subject: int
     relation: str
     object: int
+
+
+class Judgement(NamedTuple):
+    """What is known of one claim, for a verifier to learn from."""
+
+    claim: Claim
+    truth: float
+    """The probability that its evidence states it."""
+    qualifiers: tuple[tuple[str, Span], ...] = ()
+    """Where its `start`, `end`, `at` and `role` stand. Whether it has `ended` is in the claim itself."""
+    complete: bool = False
+    """Whether it has no other qualifiers."""
 
 
 @dataclass(frozen=True)
@@ -149,3 +172,7 @@ class Example:
     """Whether the facts come from the KB, so that the text may not state them."""
     unmarked: tuple[Span, ...] = ()
     """Stretches whose mentions are not known. A recogniser must not learn them as "other"."""
+    judgements: tuple[Judgement, ...] = ()
+    """Claims between particular mentions, where the labels say which sentences state a fact."""
+    counts_as: Mapping[Fact, Fact] = field(default_factory=dict)
+    """In scoring, facts that are as good as a labelled one."""

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pluggy
 
-from .roles import Extractor, Linker, Reader, Recogniser
+from .roles import Extractor, Linker, Reader, Recogniser, Verifier
 
 hookimpl = pluggy.HookimplMarker("kbpop")
 _hookspec = pluggy.HookspecMarker("kbpop")
@@ -29,6 +29,11 @@ def kbpop_linkers() -> Iterable[type[Linker]] | None:
 @_hookspec
 def kbpop_extractors() -> Iterable[type[Extractor]] | None:
     """Find relations between entities."""
+
+
+@_hookspec
+def kbpop_verifiers() -> Iterable[type[Verifier]] | None:
+    """Score or drop claims, and add their qualifiers."""
 
 
 @_hookspec

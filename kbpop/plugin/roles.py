@@ -18,7 +18,7 @@ from .text import Document
 class Plugin:
     name: ClassVar[str]
     automatic: ClassVar[bool] = False
-    """Whether a recogniser or extractor runs without being asked for, beside the chosen ones."""
+    """Whether a recogniser, extractor or verifier runs without being asked for, beside the chosen ones."""
 
 
 class Reader(Plugin, ABC):
@@ -53,8 +53,38 @@ class Extractor(Plugin, ABC):
         """The IRIs of the relations that it can extract."""
 
 
+class Pass(ABC):
+    """What a joint extractor has computed for one document."""
+
+    @abstractmethod
+    def mentions(self) -> Sequence[Mention]: ...
+
+    @abstractmethod
+    def claims(self, analysis: Analysis, ontology: Ontology) -> Sequence[Claim]:
+        """`analysis` is the document with its entities, which the linker has made in the meantime."""
+
+
+class JointExtractor(Recogniser, Extractor):
+    """Finds mentions and claims from one pass over a document. It can also fill either role alone."""
+
+    @abstractmethod
+    def read(self, batch: Sequence[Analysis]) -> Sequence[Pass]: ...
+
+    def recognise(self, batch: Sequence[Analysis], kb: Knowledge) -> Sequence[Sequence[Mention]]:
+        return [own.mentions() for own in self.read(batch)]
+
+    def extract(self, batch: Sequence[Analysis], ontology: Ontology) -> Sequence[Sequence[Claim]]:
+        return [own.claims(a, ontology) for own, a in zip(self.read(batch), batch, strict=True)]
+
+
+class Verifier(Plugin, ABC):
+    @abstractmethod
+    def verify(self, batch: Sequence[Analysis], ontology: Ontology) -> Sequence[Sequence[Claim]]:
+        """Those of each document's `claims` that stand, with any new confidence or qualifiers."""
+
+
 class Trainable(ABC):
-    """A recogniser, linker or extractor that learns. Its files hold arrays and JSON, never pickles."""
+    """A plugin that learns. Its files hold arrays and JSON, never pickles."""
 
     @abstractmethod
     def fit(self, examples: Sequence[Example], kb: Knowledge) -> None: ...

@@ -6,6 +6,7 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from operator import ne
 from typing import Literal
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"))
@@ -119,6 +120,11 @@ class Tokens:
     @cached_property
     def sentences(self) -> tuple[range, ...]:
         return tuple(range(first, stop) for first, stop in pairwise(self.bounds))
+
+    @cached_property
+    def spaced(self) -> tuple[bool, ...]:
+        """Whether each token stands apart from the one before."""
+        return tuple(map(ne, self.starts, (-1, *self.ends)))
 
     @cached_property
     def children(self) -> tuple[list[int], ...]:

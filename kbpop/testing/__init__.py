@@ -8,12 +8,12 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from kbpop.extraction import stages
-from kbpop.extraction.candidates import asserted_votes, candidates
+from kbpop.extraction.candidates import candidates
 from kbpop.extraction.setup import DEFAULT_THRESHOLD
 from kbpop.plugin import Extractor, Plugin, Reader
 
 from .checks import check_reader, check_relations, check_settings, check_stages
-from .samples import analyse, knowledge
+from .samples import analyse, automatic, knowledge
 
 __all__ = ["analyse", "check_plugin", "facts"]
 
@@ -41,9 +41,12 @@ def facts(
     analysis, ontology = analyse(text), knowledge().ontology
     check_relations(extractor, ontology)
     [claims] = stages.extract([analysis], [extractor], ontology)
+    found = candidates(analysis, claims, ontology).values()
+    batch = [analysis.with_claims(c for own in found for _, c in own if c.confidence >= min_confidence)]
+    for verifier in automatic("verifier"):
+        batch = stages.verify(batch, verifier, ontology)
     labels = [entity.value.lexical if entity.value else entity.label for entity in analysis.entities]
     return {
         (labels[fact.subject], ontology.relations[fact.relation].name, labels[fact.object])
-        for fact, votes in asserted_votes(analysis, candidates(analysis, claims, ontology), ontology).items()
-        if votes[extractor.name].confidence >= min_confidence
+        for fact in map(analysis.fact, batch[0].claims)
     }

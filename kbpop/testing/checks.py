@@ -27,6 +27,7 @@ from kbpop.plugin import (
     Reader,
     Recogniser,
     Trainable,
+    Verifier,
 )
 from kbpop.registry import default_settings
 
@@ -39,7 +40,9 @@ _TOLERANCE = 1e-4
 
 def check_settings(plugin: Plugin) -> None:
     _require(
-        isinstance(plugin, Plugin), plugin, "give an instance of a reader, recogniser, linker or extractor"
+        isinstance(plugin, Plugin),
+        plugin,
+        "give an instance of a reader, recogniser, linker, extractor or verifier",
     )
     _require(isinstance(getattr(type(plugin), "name", None), str), plugin, "its class has no `name`")
     with _checking(plugin, "settings need defaults, and must be JSON"):
@@ -139,7 +142,16 @@ def _extracted(plugin: Extractor, batch: Sequence[Analysis], kb: Knowledge) -> l
     return [claims[plugin.name] for claims in stages.extract(batch, [plugin], kb.ontology)]
 
 
-_STAGES: dict[type, Stage] = {Recogniser: _recognised, Linker: _linked, Extractor: _extracted}
+def _verified(plugin: Verifier, batch: Sequence[Analysis], kb: Knowledge) -> list[Sequence[Any]]:
+    return [a.claims for a in stages.verify([samples.with_claims(a) for a in batch], plugin, kb.ontology)]
+
+
+_STAGES: dict[type, Stage] = {
+    Recogniser: _recognised,
+    Linker: _linked,
+    Extractor: _extracted,
+    Verifier: _verified,
+}
 
 
 def _same(one: object, other: object) -> bool:

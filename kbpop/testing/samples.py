@@ -7,15 +7,16 @@ import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import product
+from itertools import pairwise, product
 from pathlib import Path
+from typing import Any
 
 from kbpop.api.loading import load
 from kbpop.extraction import stages
 from kbpop.extraction.parser import shared_parser
 from kbpop.extraction.setup import DEFAULT_LINKER
-from kbpop.plugin import Analysis, Document, Example, Fact, Knowledge, Mention
-from kbpop.registry import Registry
+from kbpop.plugin import Analysis, Claim, Document, Example, Fact, Judgement, Knowledge, Mention
+from kbpop.registry import Registry, Role
 from kbpop.store import Store
 from kbpop.store.vocabulary import RDFS, YAGO
 
@@ -44,16 +45,28 @@ def analyse(text: str) -> Analysis:
 
 def analyse_all(texts: Sequence[str]) -> list[Analysis]:
     registry, kb = Registry(), knowledge()
-    automatic = [
-        registry.create("recogniser", n) for n, c in registry.classes("recogniser").items() if c.automatic
-    ]
     parsed = shared_parser().parse([Document(_MARK.sub(r"\1", text)) for text in texts])
     batch = []
-    for text, analysis in zip(texts, stages.recognise(parsed, automatic, kb), strict=True):
+    for text, analysis in zip(texts, stages.recognise(parsed, automatic("recogniser"), kb), strict=True):
         marked = _marked(text)
         found = [m for m in analysis.mentions if not stages.touching(marked, m.start, m.end)]
         batch.append(replace(analysis, mentions=tuple(sorted(marked + found, key=lambda m: m.start))))
     return stages.link(batch, registry.create("linker", DEFAULT_LINKER), kb)
+
+
+def automatic(role: Role) -> list[Any]:
+    registry = Registry()
+    return [registry.create(role, name) for name, kind in registry.classes(role).items() if kind.automatic]
+
+
+def with_claims(analysis: Analysis) -> Analysis:
+    """The analysis with a claim of each of the samples' relations for each two neighbouring mentions."""
+    return analysis.with_claims(
+        Claim(first, YAGO + name, second, 0.6)
+        for mentions in analysis.by_sentence
+        for first, second in pairwise(mentions)
+        for name in filter(None, _WORDINGS.values())
+    )
 
 
 @cache
@@ -67,6 +80,10 @@ def examples() -> list[Example]:
             frozenset([Fact(0, YAGO + name, 1)] if name else []),
             scope=relations,
             complete=relations,
+            judgements=tuple(
+                Judgement(claim, claim.relation == f"{YAGO}{name}", complete=True)
+                for claim in with_claims(analysis).claims
+            ),
         )
         for analysis, name in zip(analyses, (_WORDINGS[words] for _, words, _ in rows), strict=True)
     ]

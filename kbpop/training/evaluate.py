@@ -32,6 +32,8 @@ def measure(
     one_sentence: bool = False,
     folds: int | None = None,
     hide: float | None = None,
+    preset: str | None = None,
+    verifiers: tuple[str, ...] = (),
     progress: Progress = SILENT,
 ) -> Scorecard:
     """Score the plan's base model on labelled files. With `folds` or `hide`, score models trained from it."""
@@ -47,7 +49,9 @@ def measure(
         if folds:
             score = partial(cross_validate, examples, folds, plan, kb)
         else:
-            setup = Setup(plan.base, plan.ner, plan.relations, plan.settings)
+            setup = Setup(
+                plan.base, plan.ner, plan.relations, plan.settings, preset=preset, verifiers=verifiers
+            )
             score = partial(evaluate, examples, Pipeline(setup, kb))
         return score(entities_given=entities_given, one_sentence=one_sentence, progress=progress)
 
@@ -68,10 +72,11 @@ def evaluate(
     for batch in batches(examples, lambda example: len(example.analysis.tokens), 3_000):
         if entities_given:
             given = [replace(example, unmarked=()) for example in batch]
-            found = [e.analysis for e in complete(given, pipeline.recognisers, pipeline.linker, pipeline.kb)]
+            completed = complete(given, pipeline.recognisers, pipeline.linker, pipeline.kb)
+            proposals = pipeline.relate([example.analysis for example in completed])
         else:
-            found = pipeline.find_entities([Analysis(e.analysis.document, e.analysis.tokens) for e in batch])
-        for example, analysis in zip(batch, pipeline.relate(found), strict=True):
+            proposals = pipeline.propose([Analysis(e.analysis.document, e.analysis.tokens) for e in batch])
+        for example, analysis in zip(batch, pipeline.conclude(proposals), strict=True):
             card.add(Judge(example, pipeline.kb.ontology, lenient, one_sentence), analysis)
             if not (entities_given or example.distant or example.unmarked):
                 card.add_mentions(example, analysis)

@@ -7,20 +7,19 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from kbpop.extraction.candidates import asserted_votes
 from kbpop.extraction.contracts import blaming
-from kbpop.extraction.pipeline import Pipeline, load_plugins
-from kbpop.extraction.setup import DEFAULT_THRESHOLD, Setup, check_settings
-from kbpop.model import MANIFEST, Model, Scores, team
-from kbpop.plugin import Analysis, Example, Extractor, KbpopError, Knowledge, Trainable
+from kbpop.extraction.pipeline import load_plugins
+from kbpop.extraction.setup import Setup, check_settings
+from kbpop.model import MANIFEST, Model
+from kbpop.plugin import Example, Extractor, KbpopError, Knowledge, Trainable
 from kbpop.progress import SILENT, Progress
 from kbpop.registry import Registry, Settings, default_settings
 
-from .calibration import HeldOut, calibrate, uncalibrated
+from .calibration import uncalibrated
 from .completion import ProperNouns, complete
 from .distant import Supervisor
+from .held_out import calibrated
 from .parallel import batches
-from .scoring import Judge, Scorecard, never_complete
 
 
 @dataclass(frozen=True)
@@ -91,7 +90,9 @@ class Fitter:
                 out.rename(Path(staging, "old"))
             model.folder.rename(out)
         model = replace(model, folder=out.absolute())
-        return self._calibrated(model, held_out).save(self._kb.ontology) if held_out else model
+        if not held_out:
+            return model
+        return calibrated(model, held_out, self._kb, self._registry, self._progress).save(self._kb.ontology)
 
     def _fit(self, plugin: Any, examples: Sequence[Example]) -> None:
         if plugin.name in self._due:
@@ -121,36 +122,11 @@ class Fitter:
             k: base.calibrations[k] for k in standing
         }
         scores = {key: base.held_out_scores[key] for key in standing if key in base.held_out_scores}
-        model = Model(folder, "", setup.ner or "", setup.relations, parts, learnt, calibrations, scores)
+        verifiers = [name for name in base.verifiers if name in carried]
+        model = Model(
+            folder, "", setup.ner or "", setup.relations, parts, learnt, calibrations, scores, verifiers
+        )
         return model.save(self._kb.ontology)
-
-    def _calibrated(self, model: Model, held_out: Sequence[Example]) -> Model:
-        """Calibrate the extractors together, and each alone unless that was done before."""
-        pipeline = Pipeline(Setup(model.folder), self._kb, self._registry)
-        lenient = never_complete(held_out)
-        self._progress.stage("Calibrating", len(held_out))
-        documents: list[HeldOut] = []
-        for batch in batches(held_out, lambda example: len(example.analysis.tokens), 3_000):
-            found = pipeline.find_entities([Analysis(e.analysis.document, e.analysis.tokens) for e in batch])
-            for example, analysis, offered in zip(batch, found, pipeline.candidates(found), strict=True):
-                votes = asserted_votes(analysis, offered, pipeline.ontology)
-                documents.append(HeldOut(Judge(example, pipeline.ontology, lenient), analysis, votes))
-            self._progress.advance(len(batch))
-
-        trained = [name for name in model.relations if name in model.learnt]
-        teams = [[name] for name in trained if name not in model.held_out_scores and len(trained) > 1]
-        for members in filter(None, [*teams, trained]):
-            key = team(members)
-            weights = calibrate(documents, members, pipeline.ontology)
-            pipeline.model = replace(
-                model, calibrations={key: weights} | {m: {} for m in members if m != key}
-            )
-            model = replace(
-                model,
-                calibrations={**model.calibrations, key: weights},
-                held_out_scores={**model.held_out_scores, key: _scores(pipeline, documents, members)},
-            )
-        return model
 
 
 def check_destination(out: Path) -> None:
@@ -161,20 +137,3 @@ def check_destination(out: Path) -> None:
         strangers = [p.name for p in out.iterdir() if p.suffix != ".json" and p.name not in model.parts]
         if strangers:
             raise KbpopError(f"{out}: replacing this model would delete {strangers[0]}. Move that first.")
-
-
-def _scores(pipeline: Pipeline, documents: Sequence[HeldOut], members: list[str]) -> Scores:
-    card = Scorecard()
-    for judge, analysis, votes in documents:
-        own = {fact: {name: cast[name] for name in members if name in cast} for fact, cast in votes.items()}
-        card.add(judge, pipeline.judge(analysis, {fact: cast for fact, cast in own.items() if cast}))
-    return {
-        relation: {
-            "precision": round(c.precision, 1),
-            "recall": round(c.recall, 1),
-            "f1": round(c.f1, 1),
-            "n": c.n,
-        }
-        for relation, c in card.by_relation(DEFAULT_THRESHOLD).items()
-        if c.n
-    }

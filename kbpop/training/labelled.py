@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +11,17 @@ import smart_open
 from kbpop.plugin import (
     UNTYPED,
     Analysis,
+    Block,
+    Claim,
     Document,
     Entity,
     Example,
     Fact,
+    Judgement,
     KbpopError,
     Mention,
     Ontology,
+    Qualifiers,
     Span,
 )
 from kbpop.progress import SILENT, Progress
@@ -27,6 +32,8 @@ Record = Mapping[str, Any]
 Meanings = Mapping[str, list[tuple[str, bool]]]
 """For a relation's name in a file, the ontology's relations that it stands for, and whether reversed."""
 
+_ARGUABLE = 0.4
+"""How true an optional fact is taken to be, in a sentence that is given as its evidence."""
 _PRONOUNS = frozenset(
     "he him his she her hers it its they them their i me my we us our you your who whom whose which".split()
 )
@@ -35,9 +42,7 @@ _PRONOUNS = frozenset(
 def read_labelled(path: Path, ontology: Ontology, progress: Progress = SILENT) -> list[Example]:
     """The file's documents, with their entities as labelled. Untyped entities mean partial marking."""
     records = read_records(path)
-    parsed = parse_cached(
-        [Document(r["text"], title=r.get("title", ""), record=r["id"]) for r in records], progress
-    )
+    parsed = parse_cached([_document(record) for record in records], progress)
     named = {name: [(r.iri, False)] for r in ontology.relations.values() for name in (r.iri, r.name)}
     known = {**_by_equivalence(ontology), **named}
     used = {iri for r in records for fact in r["facts"] for iri, _ in known.get(fact["relation"], ())}
@@ -69,12 +74,23 @@ def read_records(path: Path) -> list[Record]:
     return records
 
 
+def _document(record: Record) -> Document:
+    blocks = tuple(Block(*block) if block[2:] else Span(*block) for block in record.get("blocks", ()))
+    return Document(
+        record["text"], blocks, record.get("title", ""), record["id"], date=record.get("date", "")
+    )
+
+
 def _checked(record: Record) -> Record:
     if not isinstance(record["text"], str):
         raise ValueError("'text' is not a string")
-    for start, end in (span for entity in record["entities"] for span in entity["mentions"]):
+    spans = [span for e in record["entities"] for span in (*e["mentions"], *e.get("references", ()))]
+    spans += (
+        span for fact in record["facts"] for span in (*fact.get("evidence", ()), *_slots(fact).values())
+    )
+    for start, end in (*spans, *(block[:2] for block in record.get("blocks", ()))):
         if not (0 <= start < end <= len(record["text"])):
-            raise ValueError(f"the mention {start}-{end} lies outside the text")
+            raise ValueError(f"the span {start}-{end} lies outside the text")
     ids = {entity["id"] for entity in record["entities"]}
     triples = [(f["subject"], f["relation"], f["object"]) for f in record["facts"]] + record["source_facts"]
     for subject, relation, object_ in triples:
@@ -130,14 +146,47 @@ def _example(
     fully_marked = any(entity.type for entity in entities.values()) or (
         not entities and not record.get("source_complete")
     )
+    analysis = Analysis(parsed.document, parsed.tokens, tuple(mentions), tuple(entities.values()))
+    required = [fact for fact in record["facts"] if not fact.get("optional")]
+    counts_as = {
+        other: labelled
+        for fact in required
+        for name in fact.get("also", ())
+        for labelled in facts([(fact["subject"], fact["relation"], fact["object"])], known)
+        for other in facts([(fact["subject"], name, fact["object"])], known) - stated
+    }
     return Example(
-        Analysis(parsed.document, parsed.tokens, tuple(mentions), tuple(entities.values())),
+        analysis,
         facts=stated,
-        unsure=facts(listed(True), known) - stated,
+        unsure=facts(listed(True), known).union(counts_as) - stated,
         scope=scope,
         complete=frozenset(iri for iri, _ in complete),
         unmarked=() if fully_marked else gaps(mentions, len(parsed.document.text)),
+        judgements=tuple(
+            _judgement(analysis, fact, own, Span(*sentence), own["relation"] in record.get("complete", ()))
+            for own in record["facts"]
+            for sentence in own.get("evidence", ())
+            for fact in sorted(facts([(own["subject"], own["relation"], own["object"])], known))[:1]
+        ),
+        counts_as=counts_as,
     )
+
+
+def _judgement(analysis: Analysis, fact: Fact, labels: Record, sentence: Span, complete: bool) -> Judgement:
+    """The claim between the fact's two nearest mentions, in the sentence that states it if they are there."""
+    subject, object_ = min(
+        product(analysis.entities[fact.subject].mentions, analysis.entities[fact.object].mentions),
+        key=lambda pair: (-sum(m.overlaps(sentence) for m in pair), abs(pair[0].start - pair[1].start)),
+    )
+    ended = Qualifiers(ended=bool(labels.get("qualifiers", {}).get("ended")))
+    claim = Claim(subject, fact.relation, object_, 1.0, qualifiers=ended)
+    if labels.get("optional"):
+        return Judgement(claim, _ARGUABLE)
+    return Judgement(claim, 1.0, tuple((slot, Span(*at)) for slot, at in _slots(labels).items()), complete)
+
+
+def _slots(fact: Record) -> dict[str, Any]:
+    return {slot: span for slot, span in fact.get("qualifiers", {}).items() if slot != "ended"}
 
 
 def _entities(parsed: Analysis, listed: Iterable[Record]) -> dict[str, Entity]:
@@ -151,14 +200,20 @@ def _entities(parsed: Analysis, listed: Iterable[Record]) -> dict[str, Entity]:
     for entity in listed:
         type_ = entity.get("type") or UNTYPED
         mentions = []
-        for start, end in sorted(entity["mentions"]):
+        references = entity.get("references", [])
+        for start, end in sorted([*entity["mentions"], *references]):
             if any(taken[start:end]) or not tokens.covering(Span(start, end)):
                 continue
             end = min(end, tokens.span(tokens.sentences[tokens.sentence_at(start)]).end)
             taken[start:end] = b"\1" * (end - start)
             text = parsed.document.text[start:end]
             pronoun = type_ != "MISC" and text.lower() in _PRONOUNS and text[1:] == text[1:].lower()
-            mentions.append(Mention(start, end, type_, "pronoun" if pronoun else "name"))
+            if [start, end] in references:
+                mentions.append(
+                    Mention(start, end, type_, "pronoun" if text.lower() in _PRONOUNS else "description")
+                )
+            else:
+                mentions.append(Mention(start, end, type_, "pronoun" if pronoun else "name"))
         if names := [parsed.text(m) for m in mentions if m.kind == "name"]:
             entities[entity["id"]] = Entity(max(names, key=len), type_, tuple(mentions))
         elif mentions:  # a pronoun with nothing to stand for is the only name that its entity has

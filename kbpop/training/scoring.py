@@ -68,7 +68,8 @@ class Judge:
         subject, object_ = (
             self._entity(analysis, analysis.name_for(m)) for m in (claim.subject, claim.object)
         )
-        return self._canonical(Fact(subject, claim.relation, object_))
+        fact = Fact(subject, claim.relation, object_)
+        return self._canonical(self._gold.counts_as.get(fact, fact))
 
     def verdict(self, fact: Fact) -> bool | None:
         """None where the labels cannot tell."""

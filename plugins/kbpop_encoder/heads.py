@@ -3,15 +3,25 @@
 They use only what numpy's arrays and torch's tensors have in common, so one text serves training and use.
 """
 
-from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
+
+from kbpop_transformer.inputs import rows
+from kbpop_transformer.network import Weights
 
 from .pairs import CLIMB, LINK_COLUMNS, LINKS, ROLES, Pairs
 from .windows import DEPS, TRAITS
 
-Weights = Mapping[str, Any]
 OUTSIDE, BEGINS, CONTINUES = range(3)
 _HIDDEN, _CLUE, _LINK, _DEEP = 256, 128, 16, 192
+
+
+class Labels(NamedTuple):
+    """What the heads' outputs stand for."""
+
+    types: list[str]
+    relations: list[str]
+    literals: list[str]
+    """The literal types that an object may have."""
 
 
 def shapes(width: int) -> dict[str, tuple[int, ...]]:
@@ -43,13 +53,9 @@ def labelled_inputs(width: int) -> dict[str, dict[str, int]]:
     return {"types": {"type": width}, "relations": {"sum": _HIDDEN, "product": _HIDDEN, "deep": _DEEP}}
 
 
-def with_traits(weights: Weights, embedded: Any, traits: Any) -> Any:
-    return embedded + weights["traits.table"][traits].sum(1)
-
-
 def boundary_logits(weights: Weights, words: Any, previous: Any) -> Any:
     """Whether each word is outside a name, begins one or continues one. `previous` indexes the words."""
-    return _linear(weights, "boundary", words) + _linear(weights, "previous", words)[previous]
+    return _linear(weights, "boundary", words) + rows(_linear(weights, "previous", words), previous)
 
 
 def type_logits(weights: Weights, words: Any) -> Any:
@@ -58,9 +64,11 @@ def type_logits(weights: Weights, words: Any) -> Any:
 
 def relation_logits(weights: Weights, words: Any, pairs: Pairs) -> Any:
     """A row for each pair of mentions, and a column for each relation."""
-    mentions = words[pairs.anchors].mean(1) + weights["roles.table"][pairs.roles].sum(1)
-    sides = _linear(weights, "mention", mentions) + _linear(weights, "entity", pairs.kin @ mentions)
-    as_subject, as_object = sides[:, : 2 * _HIDDEN][pairs.subjects], sides[:, 2 * _HIDDEN :][pairs.objects]
+    mentions = rows(words, pairs.anchors).mean(1) + rows(weights["roles.table"], pairs.roles).sum(1)
+    entities = ((pairs.owners[:, None] == pairs.owners) * pairs.shares) @ mentions
+    sides = _linear(weights, "mention", mentions) + _linear(weights, "entity", entities)
+    as_subject = rows(sides[:, : 2 * _HIDDEN], pairs.subjects)
+    as_object = rows(sides[:, 2 * _HIDDEN :], pairs.objects)
     summed = _relu(as_subject[:, :_HIDDEN] + as_object[:, :_HIDDEN] + _joining(weights, words, pairs))
     product = as_subject[:, _HIDDEN:].clip(-3, 3) * as_object[:, _HIDDEN:].clip(-3, 3) / 2
     deep = _relu(_linear(weights, "deep_sum", summed) + _linear(weights, "deep_product", product))
@@ -75,16 +83,18 @@ def _joining(weights: Weights, words: Any, pairs: Pairs) -> Any:
     """What joins each pair: both halves of its dependency path, their apex, the words between, distances."""
     clues = _linear(weights, "clue", words)
     on_path, in_gap = clues[:, :_CLUE], _relu(clues[:, _CLUE:])
-    steps = on_path[pairs.chains] + weights["deps.table"][pairs.chain_deps] + weights["steps.table"]
-    paths = _relu(steps).cumsum(1) / 2
-    before = in_gap.cumsum(0) - in_gap
+    steps = (
+        rows(on_path, pairs.chains) + rows(weights["deps.table"], pairs.chain_deps) + weights["steps.table"]
+    )
+    paths = _relu(steps).cumsum(1).reshape(-1, _CLUE) / 2
+    before = in_gap.T.cumsum(1).T - in_gap  # a GPU sums along rows far faster
     start, stop = pairs.gaps[:, 0], pairs.gaps[:, 1]
     return (
-        _linear(weights, "up", paths[pairs.subjects, pairs.climbs[:, 0]])
-        + _linear(weights, "down", paths[pairs.objects, pairs.climbs[:, 1]])
-        + _linear(weights, "apex", on_path[pairs.apex])
-        + _linear(weights, "gap", (before[stop] - before[start]) * pairs.gap_weights)
-        + _linear(weights, "link", weights["links.table"][pairs.links].reshape(len(start), -1))
+        _linear(weights, "up", rows(paths, pairs.subjects * CLIMB + pairs.climbs[:, 0]))
+        + _linear(weights, "down", rows(paths, pairs.objects * CLIMB + pairs.climbs[:, 1]))
+        + _linear(weights, "apex", rows(on_path, pairs.apex))
+        + _linear(weights, "gap", (rows(before, stop) - rows(before, start)) * pairs.gap_weights)
+        + _linear(weights, "link", rows(weights["links.table"], pairs.links).reshape(len(start), -1))
     )
 
 

@@ -37,8 +37,10 @@ class Pairs(NamedTuple):
     chains: Any
     """The tokens from its head towards the root."""
     chain_deps: Any
-    kin: Any
-    """Weights that average over the mentions of its entity."""
+    owners: Any
+    """The first mention of its entity."""
+    shares: Any
+    """What it counts for in the average of its entity's mentions."""
     # A row for each pair
     subjects: Any
     objects: Any
@@ -124,7 +126,8 @@ def candidates(analysis: Analysis, inside: range, literals: Collection[str]) -> 
         roles=_rows(roles, _ROLE_SIZES),
         chains=chains,
         chain_deps=np.array([DEPS.get(dep, 0) for dep in tokens.deps[inside.start : inside.stop]])[chains],
-        kin=(same / same.sum(1, keepdims=True)).astype(np.float32),
+        owners=same.argmax(1),
+        shares=(1 / same.sum(1)).astype(np.float32),
         subjects=subjects,
         objects=objects,
         climbs=climbs,

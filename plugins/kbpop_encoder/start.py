@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 
 from kbpop.plugin import Ontology
+from kbpop_transformer.network import Network, Origin, Weights
+from kbpop_transformer.pretrained import Pretrained
+from kbpop_transformer.tuning import first_weights
 
 from . import heads
-from .layers import pretrained_layers
-from .network import Labels, Network, Origin
-from .pretrained import Pretrained
+from .heads import Labels
 
 _PRIOR_LOGIT = -6.5
 """Few pairs hold any one relation. Starting there saves the first steps from learning only that."""
@@ -21,22 +22,20 @@ def starting_weights(
     labels: Labels,
     ontology: Ontology,
     random: np.random.Generator,
-) -> tuple[Origin, heads.Weights]:
+) -> tuple[Origin, Weights]:
     """Those of the base, if there is one, with fresh outputs for the labels that it lacks."""
 
     def fresh(name: str, shape: tuple[int, ...]) -> Any:
         spread = 0.5 if name == "links.table" else 0.7 / shape[0] ** 0.5 if name.endswith(".weight") else 0
         return (spread * random.standard_normal(shape)).astype(np.float32)
 
-    if base:
-        origin, weights = base.origin, {**base.weights(layers=True), **base.heads}
-    else:
-        origin, layers = pretrained_layers(pretrained)
-        weights = {**layers, **{name: fresh(name, s) for name, s in heads.shapes(pretrained.width).items()}}
+    origin, weights = first_weights(pretrained, base)
+    if not base:
+        weights |= {name: fresh(name, shape) for name, shape in heads.shapes(pretrained.width).items()}
 
     for kind, outputs in heads.labelled_inputs(pretrained.width).items():
         wanted = getattr(labels, kind)
-        kept = _counterparts(wanted, getattr(base.labels, kind) if base else [], ontology)
+        kept = _counterparts(wanted, base.labels[kind] if base else [], ontology)
         for layer, inputs in outputs.items():
             matrix = fresh(f"{layer}.weight", (inputs, len(wanted))) / 4
             bias = np.full(len(wanted), _PRIOR_LOGIT / len(outputs) * (kind == "relations"), np.float32)

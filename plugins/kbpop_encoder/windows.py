@@ -1,16 +1,14 @@
 """Cutting a document into what the encoder reads at once, and into what pairs are drawn from."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from itertools import chain, pairwise
 from math import ceil
-from typing import Any, NamedTuple
 
 import numpy as np
 
 from kbpop.plugin import Tokens
-
-from .pretrained import Pretrained
+from kbpop_transformer.inputs import SHAPES, Input, shape
+from kbpop_transformer.pretrained import Pretrained
 
 WINDOW = 254
 """The most word pieces in a window. Attention costs each piece time in proportion to it."""
@@ -18,33 +16,20 @@ PASSAGE = 6
 """The most windows in a passage."""
 
 # Saved weights have a row for each of these, by position.
-_SHAPES = "edge lower title upper mixed digit sign"
 _TAGS = """? CC CD DT EX FW IN JJ JJR JJS LS MD NN NNS NNP NNPS PDT POS PRP PRP$ RB RBR RBS RP SYM TO UH VB
     VBD VBG VBN VBP VBZ WDT WP WP$ WRB HYPH , . : -LRB- -RRB- `` '' $"""
 _DEPS = """? ROOT acl acomp advcl advmod agent amod appos attr aux auxpass case cc ccomp compound conj csubj
     dative dep det dobj expl mark neg nmod npadvmod nsubj nsubjpass nummod oprd parataxis pcomp pobj poss
     preconj prep prt punct quantmod relcl xcomp"""
-SHAPES, TAGS, DEPS = ({name: n for n, name in enumerate(names.split())} for names in (_SHAPES, _TAGS, _DEPS))
+TAGS, DEPS = ({name: n for n, name in enumerate(names.split())} for names in (_TAGS, _DEPS))
 _TRAIT_SIZES = (len(SHAPES), len(TAGS), len(DEPS), 3)
 _TRAIT_OFFSETS = np.cumsum((0, *_TRAIT_SIZES[:-1]))
 TRAITS = sum(_TRAIT_SIZES)
 
 
-class Window(NamedTuple):
-    """Whole sentences, unless one alone is too long."""
-
-    tokens: range
-    pieces: Any
-    traits: Any
-    """For each piece, what uncased pieces do not show: its word's letter case, tag, dependency label and
-    spacing."""
-    firsts: Any
-    """Each token's first piece."""
-
-
-def windows(tokens: Tokens, pretrained: Pretrained) -> Iterator[Window]:
-    """As few windows as will do, of about one size."""
-    lengths = np.fromiter((len(pretrained.pieces(word)) for word in tokens.words), int, len(tokens))
+def windows(tokens: Tokens, pretrained: Pretrained) -> Iterator[range]:
+    """Runs of whole sentences, unless one alone is too long. As few as will do, of about one size."""
+    lengths = np.fromiter(map(len, _pieces(tokens, range(len(tokens)), pretrained)), int, len(tokens))
     before = np.concatenate([[0], lengths.cumsum()])
     bounds = np.array(tokens.bounds)
     before_bound = before[bounds]
@@ -57,7 +42,7 @@ def windows(tokens: Tokens, pretrained: Pretrained) -> Iterator[Window]:
             stop = bounds[fitting][np.abs(before_bound[fitting] - even_end).argmin()]
         else:
             stop = np.searchsorted(before, done + WINDOW, side="right") - 1
-        yield _window(tokens, range(first, int(stop)), pretrained)
+        yield range(first, int(stop))
         first = int(stop)
 
 
@@ -67,40 +52,32 @@ def passages(count: int) -> Iterator[range]:
     return (range(first, min(last + 1, count)) for first, last in pairwise([*starts, count]))
 
 
-def extent(passage: Sequence[Window]) -> range:
-    return range(passage[0].tokens.start, passage[-1].tokens.stop)
+def extent(passage: Sequence[range]) -> range:
+    return range(passage[0].start, passage[-1].stop)
 
 
-def _window(tokens: Tokens, inside: range, pretrained: Pretrained) -> Window:
-    pieces = [pretrained.pieces(tokens.words[t]) for t in inside]
+def window_input(tokens: Tokens, window: range, pretrained: Pretrained) -> Input:
+    """A piece's traits are its word's letter case, tag, dependency label and spacing."""
+    pieces = list(_pieces(tokens, window, pretrained))
     lengths = np.array([len(own) for own in pieces])
-    traits = np.zeros((lengths.sum() + 2, len(_TRAIT_SIZES)), np.int16)
+    traits = np.zeros((lengths.sum() + 2, len(_TRAIT_SIZES)), np.int64)
     of_words = [
         (
-            _shape(tokens.words[t]),
+            shape(tokens.words[t]),
             TAGS.get(tokens.tags[t], 0),
             DEPS.get(tokens.deps[t], 0),
-            1 + (t > 0 and tokens.ends[t - 1] == tokens.starts[t]),
+            2 - tokens.spaced[t],
         )
-        for t in inside
+        for t in window
     ]
     traits[1:-1] = np.repeat(of_words, lengths, axis=0)
-    return Window(
-        inside,
-        np.array([pretrained.opening, *chain.from_iterable(pieces), pretrained.closing], np.int32),
-        (traits + _TRAIT_OFFSETS).astype(np.int16),
+    return Input(
+        np.array([pretrained.opening, *chain.from_iterable(pieces), pretrained.closing]),
+        traits + _TRAIT_OFFSETS,
         1 + lengths.cumsum() - lengths,
     )
 
 
-@lru_cache(maxsize=100_000)
-def _shape(word: str) -> int:
-    if word.islower():
-        return SHAPES["lower"]
-    if word.istitle():
-        return SHAPES["title"]
-    if word.isupper():
-        return SHAPES["upper"]
-    if word != word.lower():
-        return SHAPES["mixed"]
-    return SHAPES["digit" if word[:1].isdigit() else "sign"]
+def _pieces(tokens: Tokens, inside: range, pretrained: Pretrained) -> Iterator[list[int]]:
+    part = slice(inside.start, inside.stop)
+    return map(pretrained.pieces, tokens.words[part], tokens.spaced[part])

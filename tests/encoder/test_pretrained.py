@@ -5,7 +5,7 @@ import pytest
 from huggingface_hub import constants
 
 from kbpop.plugin import KbpopError
-from kbpop_encoder.pretrained import Pretrained
+from kbpop_transformer.pretrained import Pretrained
 
 
 @pytest.fixture

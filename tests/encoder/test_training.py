@@ -12,17 +12,19 @@ import pytest
 from safetensors.numpy import load_file, save_file
 
 from kbpop.plugin import UNTYPED, Analysis, Example, Fact, KbpopError, Span
-from kbpop_encoder import reading
+from kbpop_encoder import passes
 from kbpop_encoder.encoder import Encoder
-from kbpop_encoder.network import Network
+from kbpop_transformer.inputs import Input
+from kbpop_transformer.network import Network
+from kbpop_transformer.running import runner
 
 torch = pytest.importorskip("torch")
 pytest.importorskip("onnx")
 torch.set_num_threads(1)
 
-from kbpop_encoder.layers import encode  # noqa: E402
-from kbpop_encoder.lessons import Bags  # noqa: E402
+from kbpop_encoder.targets import Bags  # noqa: E402
 from kbpop_encoder.training import listing_loss  # noqa: E402
+from kbpop_transformer.layers import TorchRunner  # noqa: E402
 
 LIFE = {
     "[{0}|PER] was born in [Z{1}|LOC].": [(0, "bornIn", 1)],
@@ -101,9 +103,10 @@ def test_it_finds_unseen_names_and_their_facts_within_and_across_sentences(encod
 def test_both_roles_share_one_pass_and_either_works_alone(encoder, examples, kb, monkeypatch):
     analyses = [example.analysis for example in examples(LIFE, 1, seed=2)]
     alone = encoder.extract(analyses, kb.ontology)
-    encoder.recognise(bare(analyses), kb)
-    monkeypatch.setattr(Network, "run", None)
-    assert encoder.extract(analyses, kb.ontology) == alone
+    read = encoder.read(bare(analyses))
+    monkeypatch.setattr(passes.Encoding, "states", None)
+    assert all(own.mentions() for own in read)
+    assert [own.claims(a, kb.ontology) for own, a in zip(read, analyses, strict=True)] == alone
 
 
 def test_a_result_does_not_depend_on_the_batch(encoder, examples, marked, kb):
@@ -114,21 +117,19 @@ def test_a_result_does_not_depend_on_the_batch(encoder, examples, marked, kb):
 
 def test_a_long_document_gives_the_same_claims_when_its_states_are_not_kept(encoder, marked, kb, monkeypatch):
     [analysis] = marked(" ".join(f"[Kim{n}|PER] was born in [Zell{n}|LOC]." for n in range(200)))
-    encoder.recognise([analysis], kb)
     [claims] = encoder.extract([analysis], kb.ontology)
     assert len({(c.subject, c.relation, c.object) for c in claims}) == len(claims)
     assert {claim.subject for claim in claims} >= set(analysis.mentions[::2])
-    monkeypatch.setattr(reading, "_KEPT_TOKENS", 300)
-    encoder.recognise([analysis], kb)
+    monkeypatch.setattr(passes, "_KEPT_TOKENS", 300)
     assert encoder.extract([analysis], kb.ontology) == [claims]
 
 
 def test_onnxruntime_computes_what_torch_trained(folder):
     network = Network.load(folder)
-    inputs = np.random.default_rng(0).normal(size=(20, 32)).astype(np.float32) / 2
-    weights = {name: torch.from_numpy(array) for name, array in network.weights(layers=True).items()}
-    twice = encode(weights, network.origin, torch.from_numpy(np.tile(inputs, (2, 1))), [20, 20], dropout=0)
-    assert np.abs(network.run(inputs) - twice[20:].numpy()).max() < 0.05
+    draw = np.random.default_rng(0).integers
+    inputs = [Input(draw(50, size=n), draw(7, size=(n, 1)), np.arange(1, n)) for n in (20, 7, 9, 3)]
+    one_by_one, packed = (run(network, network.pretrained())(inputs) for run in (runner, TorchRunner))
+    assert np.abs(np.concatenate(one_by_one) - np.concatenate(packed)).max() < 0.05
 
 
 def test_pruning_leaves_the_share_asked_for(folder):
@@ -170,7 +171,7 @@ def test_training_repeats_exactly_and_leaves_a_checkpoint(bert, examples, kb, tm
 
 def test_a_missing_fact_is_forgiven_only_as_far_as_lists_are_incomplete():
     logits = torch.full((1, 3), 6.0, requires_grad=True)
-    bags = Bags(None, np.zeros((1, 3), bool), np.array([[1, 0.6, 0]], np.float32))
+    bags = Bags(None, torch.zeros(1, 3, dtype=bool), torch.tensor([[1, 0.6, 0]]))
     listing_loss(logits, bags, torch.ones(3)).backward()
     assert logits.grad[0].tolist() == pytest.approx([1, 0, 0], abs=0.01)
 
@@ -181,13 +182,14 @@ def test_using_a_model_needs_neither_torch_nor_onnx_and_starts_no_telemetry(fold
     script = f"""
 import pathlib, sys
 sys.modules["torch"] = sys.modules["onnx"] = None
+from kbpop.kb.index import empty_knowledge
 from kbpop.plugin import *
 from kbpop_encoder.encoder import Encoder
 encoder = Encoder()
 encoder.load(pathlib.Path({str(folder)!r}))
 tokens = Tokens(("Ida",), (0,), (3,), ("NNP",), ("ROOT",), (0,), (0, 1))
 encoder.recognise([Analysis(Document("Ida"), tokens)], None)
-encoder.fit([], None)
+encoder.fit([], empty_knowledge())
 """
     error = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr
     assert "KbpopError: training the encoder needs torch. Install kbpop's train-encoder extra" in error
@@ -198,7 +200,7 @@ encoder.fit([], None)
 def test_a_damaged_model_is_refused(folder, tmp_path, marked, kb, file):
     copy = shutil.copytree(folder, tmp_path / "copy")
     (copy / file).write_bytes((copy / file).read_bytes()[:100])
-    with pytest.raises(KbpopError, match="encoder"):
+    with pytest.raises(KbpopError, match="network"):
         loaded(copy).recognise(marked("Ida left."), kb)
 
 

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kbpop.plugin import Tokens
-from kbpop_encoder.pretrained import shared_pretrained
-from kbpop_encoder.windows import PASSAGE, WINDOW, passages, windows
+from kbpop_encoder.windows import PASSAGE, WINDOW, passages, window_input, windows
+from kbpop_transformer.pretrained import shared_pretrained
 
 
 def sentences_of(lengths, word="town"):
@@ -23,19 +23,20 @@ def sentences_of(lengths, word="town"):
 def test_windows_hold_every_token_once_and_cut_only_sentences_that_are_too_long(bert, lengths, word):
     tokens, pretrained = sentences_of(lengths, word), shared_pretrained(bert)
     found = list(windows(tokens, pretrained))
-    assert [token for window in found for token in window.tokens] == list(range(len(tokens)))
+    assert [token for window in found for token in window] == list(range(len(tokens)))
     pieces = pretrained.pieces(word)
     for window in found:
-        assert len(window.pieces) == len(window.traits) <= WINDOW + 2
-        assert (window.pieces[window.firsts] == pieces[0]).all()
+        read = window_input(tokens, window, pretrained)
+        assert len(read.pieces) == len(read.traits) <= WINDOW + 2
+        assert (read.pieces[read.wanted] == pieces[0]).all()
         for sentence in tokens.sentences:
-            if window.tokens.stop in sentence[1:]:
+            if window.stop in sentence[1:]:
                 assert len(sentence) * len(pieces) > WINDOW
 
 
 def test_a_text_just_over_one_window_is_halved(bert):
     found = windows(sentences_of([10] * 26), shared_pretrained(bert))
-    assert [len(window.tokens) for window in found] == [130, 130]
+    assert [len(window) for window in found] == [130, 130]
 
 
 @given(st.integers(0, 40))
@@ -47,7 +48,9 @@ def test_neighbouring_windows_share_a_passage(count):
 
 
 def test_letter_case_reaches_an_uncased_encoder(bert):
-    lower, title = (next(windows(sentences_of([1], w), shared_pretrained(bert))) for w in ("town", "Town"))
+    lower, title = (
+        window_input(sentences_of([1], w), range(1), shared_pretrained(bert)) for w in ("town", "Town")
+    )
     assert np.array_equal(lower.pieces, title.pieces)
     assert not np.array_equal(lower.traits, title.traits)
 

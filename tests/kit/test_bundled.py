@@ -42,7 +42,11 @@ SAMPLES = {
 @pytest.mark.parametrize("name", BUNDLED)
 def test_it_keeps_the_contract(name, tmp_path, request):
     plugin, files = BUNDLED[name](), []
-    if name == "encoder":  # a tiny network stands in for the one that it would download
+    if name in (
+        "encoder",
+        "verifier",
+        "large",
+    ):  # a tiny network stands in for the one that it would download
         pytest.importorskip("torch").set_num_threads(1)
         plugin = BUNDLED[name](pretrained=request.getfixturevalue("bert"), max_steps=15, learning_rate=0.01)
     for suffix in getattr(plugin, "suffixes", ())[:1]:

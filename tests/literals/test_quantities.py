@@ -3,9 +3,10 @@ import re
 import pytest
 
 from kbpop.extraction import stages
-from kbpop.extraction.candidates import asserted_votes, candidates
+from kbpop.extraction.candidates import candidates
 from kbpop.kb.index import empty_knowledge
 from kbpop.plugin import Mention, Recogniser
+from kbpop_assertion.assertions import AssertionRules
 from kbpop_linking.linker import NamesLinker
 from kbpop_literals.quantities import Quantities
 from kbpop_literals.recogniser import Literals
@@ -33,9 +34,11 @@ def facts(parse):
             stages.recognise([parse(text)], [KnownNames(), Literals()], kb), NamesLinker(), kb
         )
         [claims], entities = stages.extract(batch, [Quantities()], kb.ontology), batch[0].entities
+        offered = (claim for own in candidates(batch[0], claims, kb.ontology).values() for _, claim in own)
+        [asserted] = AssertionRules().verify([batch[0].with_claims(offered)], kb.ontology)
         return "; ".join(
             f"{entities[s].label} {kb.ontology.relations[r].name} {entities[o].value.lexical}"
-            for s, r, o in asserted_votes(batch[0], candidates(batch[0], claims, kb.ontology), kb.ontology)
+            for s, r, o in dict.fromkeys(map(batch[0].fact, asserted))
         )
 
     return found

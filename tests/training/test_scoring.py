@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 
 from kbpop.extraction.confidence import features, probability
+from kbpop.extraction.pipeline import Proposal
 from kbpop.ontology.bundled import bundled_ontology
 from kbpop.plugin import Claim, Entity, Example, Fact, Mention
 from kbpop.training.calibration import HeldOut, calibrate
@@ -77,8 +78,7 @@ def test_calibration_tempers_an_overconfident_extractor(gold):
     documents = [
         HeldOut(
             Judge(gold if seeded.random() < 0.3 else replace(gold, facts=frozenset()), ontology),
-            gold.analysis,
-            votes,
+            Proposal(gold.analysis, {fact: [*cast.items()] for fact, cast in votes.items()}),
         )
         for _ in range(600)
     ]

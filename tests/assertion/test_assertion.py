@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from kbpop.extraction.assertion import Assertions
 from kbpop.extraction.parser import shared_parser
 from kbpop.plugin import Analysis, Claim, Document, Entity, Mention, Relation
+from kbpop_assertion.assertions import Assertions
 
 # <The claim's subject> and [its object]. {Another name}. |A pronoun for the object|. @ The relation.
 ASSERTED = """

@@ -1,10 +1,13 @@
 """Whether a text asserts a claim, or only denies, doubts, supposes, plans or asks it."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache, partial
 from itertools import product
+from typing import ClassVar
 
-from kbpop.plugin import Analysis, Claim, Mention, Relation
+from kbpop.plugin import Analysis, Claim, Mention, Ontology, Relation, Verifier
 
 from .cues import FALLING_SHORT
 from .scope import Statement
@@ -12,6 +15,24 @@ from .sentence import Sentence, has_cue, stems_in
 
 _MENTIONS_TRIED = 4
 _PLAIN_WORDS = frozenset({"has", "was", "the", "for", "from", "with", "date", "place"})
+
+
+@dataclass
+class AssertionRules(Verifier):
+    """Drops claims that are denied, doubted, supposed, planned or asked, by cue words and their scope."""
+
+    name: ClassVar[str] = "assertion"
+    automatic: ClassVar[bool] = True
+
+    def verify(self, batch: Sequence[Analysis], ontology: Ontology) -> list[list[Claim]]:
+        return [
+            [
+                claim
+                for claim in analysis.claims
+                if assertions.holds(claim, ontology.relations[claim.relation])
+            ]
+            for analysis, assertions in zip(batch, map(Assertions, batch), strict=True)
+        ]
 
 
 class Assertions:

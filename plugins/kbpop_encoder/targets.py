@@ -1,20 +1,18 @@
 """What training examples say of each word and each pair, and how firmly."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.linalg import block_diag
 
 from kbpop.plugin import LITERAL_TYPES, UNTYPED, Example, Mention, Ontology
+from kbpop_transformer.pretrained import Pretrained
 
-from .heads import BEGINS, CONTINUES, OUTSIDE
-from .network import Labels
+from .heads import BEGINS, CONTINUES, OUTSIDE, Labels
 from .pairs import Pairs, candidates
-from .pretrained import Pretrained
-from .windows import Window, extent, passages, windows
+from .windows import extent, passages, windows
 
 UNKNOWN = -100
 """A word's label that teaches nothing."""
@@ -34,29 +32,45 @@ class Bags(NamedTuple):
     """The chance that each fact would be listed if it were true."""
 
 
-@dataclass(frozen=True)
-class Lesson:
-    """A passage of an example."""
+class Passage(NamedTuple):
+    """Some windows of an example."""
 
     example: Example
-    windows: Sequence[Window]
-    boundaries: Any
-    types: Any
-    marked: Any
-    """For each of the example's entities, whether its labels know of it."""
+    windows: Sequence[range]
+    unmarked: Any
+    """For each of the example's tokens, whether its labels leave open if it is in a name."""
 
-    @property
-    def size(self) -> int:
-        return sum(len(window.pieces) for window in self.windows)
+    def word_labels(self, labels: Labels) -> tuple[Any, Any]:
+        """Each token's place in a name, and that name's type."""
+        inside, analysis = extent(self.windows), self.example.analysis
+        span = analysis.tokens.span(inside)
+        first = bisect_left(analysis.mentions, span.start + 1, key=lambda mention: mention.end)
+        stop = bisect_left(analysis.mentions, span.end, key=lambda mention: mention.start)
+        boundaries, types = np.full(len(inside), OUTSIDE), np.full(len(inside), UNKNOWN)
+        for mention in analysis.mentions[first:stop]:
+            covered = [t - inside.start for t in analysis.tokens.covering(mention) if t in inside]
+            if mention.type in LITERAL_TYPES:
+                continue
+            if _may_be_no_name(self.example, mention):
+                boundaries[covered] = UNKNOWN
+            else:
+                boundaries[covered] = CONTINUES
+                boundaries[covered[:1]] = BEGINS
+                types[covered] = labels.types.index(mention.type) if mention.type else UNKNOWN
+        unmarked = self.unmarked[inside.start : inside.stop]
+        boundaries[unmarked] = types[unmarked] = UNKNOWN
+        return boundaries, types
 
     def bags(self, labels: Labels) -> Bags | None:
         example = self.example
-        found = candidates(example.analysis, extent(self.windows), labels.literals)
-        if not found or not (example.scope or example.complete or example.facts) or not labels.relations:
+        if not (example.scope or example.complete or example.facts) or not labels.relations:
+            return None
+        if not (found := candidates(example.analysis, extent(self.windows), labels.literals)):
             return None
         rows = {(subject, object_): n for n, (subject, object_) in enumerate(found.entities.tolist())}
         columns = {relation: n for n, relation in enumerate(labels.relations)}
-        in_scope = np.where(self.marked[found.entities].all(1, keepdims=True), _IN_SCOPE, _UNMARKED)
+        marked = [n for n in np.unique(found.entities).tolist() if self._is_marked(n)]
+        in_scope = np.where(np.isin(found.entities, marked).all(1, keepdims=True), _IN_SCOPE, _UNMARKED)
         coverage = np.where([r in example.scope for r in columns], in_scope, _OUT_OF_SCOPE).astype(np.float32)
         coverage[:, [r in example.complete for r in columns]] = _COMPLETE
         listed = np.zeros(coverage.shape, bool)
@@ -69,6 +83,16 @@ class Lesson:
                 if (subject, object_) in rows and relation in columns:
                     table[rows[subject, object_], columns[relation]] = value
         return Bags(found.pairs, listed, coverage)
+
+    def _is_marked(self, number: int) -> bool:
+        """Whether the example's labels know of an entity."""
+        example = self.example
+        entity, tokens = example.analysis.entities[number], example.analysis.tokens
+        if example.distant:
+            return bool(entity.iri or entity.value)
+        return not (
+            example.unmarked and all(self.unmarked[tokens.covering(m)].all() for m in entity.mentions)
+        )
 
 
 def choose_labels(examples: Sequence[Example], ontology: Ontology, before: Labels | None) -> Labels:
@@ -88,42 +112,13 @@ def fact_counts(examples: Sequence[Example]) -> Counter[str]:
     return Counter(fact.relation for example in examples for fact in example.facts)
 
 
-def lessons(example: Example, labels: Labels, pretrained: Pretrained) -> Iterator[Lesson]:
+def passages_of(example: Example, pretrained: Pretrained) -> Iterator[Passage]:
     tokens = example.analysis.tokens
     own = list(windows(tokens, pretrained))
-    boundaries, types = _word_labels(example, labels)
     unmarked = np.zeros(len(tokens), bool)
     for span in example.unmarked:
         unmarked[tokens.covering(span)] = True
-    boundaries[unmarked] = types[unmarked] = UNKNOWN
-    marked = np.array(
-        [
-            bool(entity.iri or entity.value)
-            if example.distant
-            else not all(unmarked[tokens.covering(mention)].all() for mention in entity.mentions)
-            for entity in example.analysis.entities
-        ]
-    )
-    for passage in passages(len(own)):
-        chosen = own[passage.start : passage.stop]
-        inside = extent(chosen)
-        yield Lesson(example, chosen, boundaries[inside], types[inside], marked)
-
-
-def _word_labels(example: Example, labels: Labels) -> tuple[Any, Any]:
-    tokens = example.analysis.tokens
-    boundaries, types = np.full(len(tokens), OUTSIDE), np.full(len(tokens), UNKNOWN)
-    for mention in sorted(example.analysis.mentions, key=lambda m: m.type not in LITERAL_TYPES):
-        covered = tokens.covering(mention)
-        if mention.type in LITERAL_TYPES:
-            boundaries[covered] = OUTSIDE
-        elif _may_be_no_name(example, mention):
-            boundaries[covered] = UNKNOWN
-        else:
-            boundaries[covered] = CONTINUES
-            boundaries[covered[:1]] = BEGINS
-            types[covered] = labels.types.index(mention.type) if mention.type else UNKNOWN
-    return boundaries, types
+    return (Passage(example, own[part.start : part.stop], unmarked) for part in passages(len(own)))
 
 
 def _may_be_no_name(example: Example, mention: Mention) -> bool:
@@ -142,12 +137,11 @@ def joined(parts: Sequence[tuple[int, Bags]]) -> Bags:
     shifted, mentions, bags = [], 0, 0
     for start, (pairs, listed, _) in parts:
         shifts = dict.fromkeys(("anchors", "chains", "apex", "gaps"), start)
-        shifts |= {"subjects": mentions, "objects": mentions, "bags": bags}
+        shifts |= {"owners": mentions, "subjects": mentions, "objects": mentions, "bags": bags}
         shifted.append(pairs._replace(**{name: getattr(pairs, name) + by for name, by in shifts.items()}))
         mentions, bags = mentions + len(pairs.anchors), bags + len(listed)
-    columns = zip(Pairs._fields, zip(*shifted, strict=True), strict=True)
     return Bags(
-        Pairs(*(block_diag(*own) if name == "kin" else np.concatenate(own) for name, own in columns)),
+        Pairs(*map(np.concatenate, zip(*shifted, strict=True))),
         np.concatenate([part.listed for _, part in parts]),
         np.concatenate([part.coverage for _, part in parts]),
     )

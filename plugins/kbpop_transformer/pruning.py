@@ -43,7 +43,8 @@ class Pruner:
                 _Block(f"{layer}.widen", f"{layer}.narrow", 1, 1, 1, _UNITS_AT_ONCE),
             )
         ]
-        self._worth = {b: torch.zeros(len(weights[f"{b.out_of}.weight"]) // b.part_width) for b in blocks}
+        outputs = {block: weights[f"{block.out_of}.weight"].detach() for block in blocks}
+        self._worth = {block: own.new_zeros(len(own) // block.part_width) for block, own in outputs.items()}
         width = len(weights["layer0.mix.bias"])
         self._full_cost = origin.layers * (width // origin.head_width * _HEAD_COST + 4 * width)
 
@@ -67,7 +68,7 @@ class Pruner:
         values = torch.cat([worth / block.part_cost for block, worth in self._worth.items()])
         costs = torch.cat([torch.full_like(worth, block.part_cost) for block, worth in self._worth.items()])
         order = values.argsort(descending=True)
-        chosen = torch.zeros(len(values), dtype=torch.bool)
+        chosen = torch.zeros_like(values, dtype=torch.bool)
         chosen[order] = costs[order].cumsum(0) <= share * self._full_cost
         sizes = [len(worth) for worth in self._worth.values()]
         for (block, worth), own in zip(list(self._worth.items()), chosen.split(sizes), strict=True):
@@ -76,7 +77,7 @@ class Pruner:
                 self._keep(block, worth.topk(count).indices.sort().values)
 
     def _keep(self, block: _Block, parts: Any) -> None:
-        inputs = torch.arange(len(self._worth[block]) * block.part_width)
+        inputs = torch.arange(len(self._worth[block]) * block.part_width, device=parts.device)
         rows = inputs.view(-1, block.part_width)[parts].flatten()
         columns = torch.cat([rows + copy * len(inputs) for copy in range(block.copies)])
         self._worth[block] = self._worth[block][parts]
@@ -91,4 +92,5 @@ class Pruner:
             key: value.index_select(axis, kept) if value.ndim else value
             for key, value in self._optimiser.state.pop(old).items()
         }
-        next(group for group in self._optimiser.param_groups if group["params"][0] is old)["params"] = [new]
+        for group in self._optimiser.param_groups:
+            group["params"] = [new if weight is old else weight for weight in group["params"]]

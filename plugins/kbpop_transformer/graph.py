@@ -4,9 +4,8 @@ from typing import Any
 
 from onnx import TensorProto, helper
 
-from .heads import Weights
 from .layers import EPSILON
-from .network import Origin, in_layers
+from .network import Origin, Weights, in_layers
 
 
 def layers_graph(arrays: Weights, origin: Origin) -> bytes:

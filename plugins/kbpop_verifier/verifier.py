@@ -1,0 +1,112 @@
+"""The plugins."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import TYPE_CHECKING, ClassVar
+
+from kbpop.plugin import Analysis, Claim, Example, Judgement, Ontology, Qualifiers, Verifier
+from kbpop_transformer import MINILM_12, ROBERTA_LARGE
+from kbpop_transformer.plugin import NetworkPlugin
+
+if TYPE_CHECKING:
+    from kbpop_transformer.tuning import Tuner
+
+_HEAD_RATE = 3e-4
+_CLAIMS_AT_ONCE = 512
+"""It bounds the memory that a long document's states take."""
+
+
+@dataclass
+class SmallVerifier(NetworkPlugin, Verifier):
+    """Reads each doubtful claim as a sentence against its evidence, and finds its dates and role."""
+
+    name: ClassVar[str] = "verifier"
+    default_pretrained: ClassVar[str] = MINILM_12
+
+    learning_rate: float = 1e-4
+    rank: int = 0
+    """If above 0, training leaves the pretrained layers alone, and fits adapters of this rank."""
+    sure: float = 0.97
+    """A claim with this confidence is not read again, unless it may have qualifiers."""
+
+    def verify(self, batch: Sequence[Analysis], ontology: Ontology) -> list[list[Claim]]:
+        from .qualifiers import periods
+
+        doubtful = [
+            [claim for claim in analysis.claims if self._is_worth_reading(claim)] for analysis in batch
+        ]
+        judged = self.judge([a.with_claims(own) for a, own in zip(batch, doubtful, strict=True)], ontology)
+        timeless = set(self._trained().labels["timeless"])
+        return [
+            [claim for claim in analysis.claims if not self._is_worth_reading(claim)]
+            + [
+                replace(judgement.claim, confidence=judgement.truth, qualifiers=period)
+                for judgement in own
+                for period in (
+                    [Qualifiers()] if judgement.claim.relation in timeless else periods(analysis, judgement)
+                )
+            ]
+            for analysis, own in zip(batch, judged, strict=True)
+        ]
+
+    def judge(self, batch: Sequence[Analysis], ontology: Ontology) -> list[list[Judgement]]:
+        """Its own reading of every claim of each document, whatever the claim's relation and confidence."""
+        judged = self._judgements([(a, claim) for a in batch for claim in a.claims], ontology)
+        return [list(islice(judged, len(analysis.claims))) for analysis in batch]
+
+    def _is_worth_reading(self, claim: Claim) -> bool:
+        labels = self._trained().labels
+        doubtful = claim.confidence < self.sure or claim.relation not in labels["timeless"]
+        return doubtful and claim.relation in labels["relations"]
+
+    def _judgements(
+        self, claims: Sequence[tuple[Analysis, Claim]], ontology: Ontology
+    ) -> Iterator[Judgement]:
+        from kbpop_transformer.running import runner
+
+        from . import heads
+        from .evidence import evidence
+        from .qualifiers import found_qualifiers
+
+        for first in range(0, len(claims), _CLAIMS_AT_ONCE):
+            network, pretrained = self._trained(), self._pretrained()
+            self._running = self._running or runner(network, pretrained)
+            some = claims[first : first + _CLAIMS_AT_ONCE]
+            read = [evidence(a, claim, ontology.relations[claim.relation], pretrained) for a, claim in some]
+            states = self._running([own.input for own in read])
+            for (analysis, claim), own, found in zip(some, read, states, strict=True):
+                logits = heads.claim_logits(network.heads, found[0])
+                yield Judgement(
+                    replace(claim, qualifiers=Qualifiers(ended=bool(logits[heads.ENDED] > 0))),
+                    (1 + math.tanh(logits[heads.TRUE] / 2)) / 2,
+                    found_qualifiers(analysis, own.tokens, heads.slot_logits(network.heads, found[1:])),
+                    complete=True,
+                )
+
+    def _tuner(self, examples: Sequence[Example], ontology: Ontology) -> "Tuner":
+        from kbpop_transformer.tuning import Schedule
+
+        from .training import tuner
+
+        head_rate = max(_HEAD_RATE, self.learning_rate)
+        schedule = Schedule(
+            self.epochs, self.max_steps, self.batch, self.learning_rate, head_rate, self.keep, self.seed
+        )
+        return tuner(examples, ontology, self._pretrained(), self._network, self.rank, schedule)
+
+
+@dataclass
+class LargeVerifier(SmallVerifier):
+    """The same with a large model, on a GPU if there is one, for claims that are still in doubt."""
+
+    name: ClassVar[str] = "large"
+    default_pretrained: ClassVar[str] = ROBERTA_LARGE
+
+    learning_rate: float = 4e-4
+    rank: int = 16
+    sure: float = 0.93
+
+    def _is_worth_reading(self, claim: Claim) -> bool:
+        return claim.confidence < self.sure and super()._is_worth_reading(claim)
