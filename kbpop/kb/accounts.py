@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 from pyoxigraph import RdfFormat
 
@@ -13,6 +14,7 @@ from kbpop.progress import Progress
 from . import wikidata
 from .batches import Batch, Rejected, Statements
 from .cells import Cells
+from .dialects import readable
 from .essential import essential
 from .rdf import RdfReader
 from .sources import READ_ERRORS, TABLE, YAGO_TSV, YAGO_TURTLE, Source
@@ -53,6 +55,8 @@ class Gatherer:
     ) -> None:
         self.triples = triples
         self.accounts: list[Account] = []
+        self.paths: list[Path] = []
+        """The user's files that have been read."""
         self._odd_dates: list[bytes] = []
         self._progress, self._only_essential, self._sink = progress, only_essential, sink
 
@@ -94,10 +98,12 @@ class Gatherer:
 
     def take_file(self, source: Source, cells: Cells | None = None) -> None:
         """A table needs `cells`. Among a folder's files, one of no known format is only named."""
-        if source.format is None and not source.named and source.suffix not in (".zip", ".7z"):
+        if not (source.format or source.named or source.other_syntax or source.suffix in (".zip", ".7z")):
             self._progress.note(f"{source.name}: skipped, as it is not a KB file.")
             self._progress.advance(source.size)
             return
+        if source.path:
+            self.paths.append(source.path.resolve())
         try:
             self.take(source.name, self._read(source, cells))
         except _Unreadable as error:
@@ -113,12 +119,18 @@ class Gatherer:
                 if isinstance(source.format, RdfFormat):
                     reader = RdfReader(source.format, f"{source.size} {source.head}", self.triples.prefixes)
                     yield from reader.read(
-                        stream, annotations=source.suffix == ".ntx" or "yago-meta." in source.name
+                        readable(stream, source.format, source.head),
+                        annotations=source.suffix == ".ntx" or "yago-meta." in source.name,
                     )
                 elif source.format in (YAGO_TSV, YAGO_TURTLE):
                     yield from read_yago(stream, turtle=source.format == YAGO_TURTLE)
                 elif source.format == TABLE and cells:
                     yield from read_table(stream, cells)
+                elif source.other_syntax:
+                    raise KbpopError(
+                        f"it is in {source.other_syntax}, not RDF. Save it as Turtle or RDF/XML, "
+                        "with Protégé or `robot convert`."
+                    )
                 elif source.suffix == ".7z":
                     raise KbpopError("unpack it with 7-Zip first.")
                 elif source.suffix == ".zip":

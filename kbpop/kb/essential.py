@@ -18,6 +18,7 @@ _STRUCTURE = {
         *DECLARING,
         OWL + "equivalentClass",
         OWL + "deprecated",
+        OWL + "versionIRI",
         SH + "maxCount",
     )
 }

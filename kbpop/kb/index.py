@@ -27,7 +27,7 @@ LONGEST_NAME = 20
 """In words."""
 _CACHED = 1 << 15
 _FOREIGN = re.compile(re.escape(YAGO) + "[a-z]{2,3}/")
-_WORD = re.compile(r"[^\W_]++(?:[\u0300-\u036f\u00ad\u200b\u2060\ufeff]++[^\W_]*+)*+")
+_WORD = re.compile(r"[^\W_]++(?:[\u0300-\u036f\u00ad\u200b\u2060\ufeff]++[^\W_]*+)*")
 
 
 class NameIndex:

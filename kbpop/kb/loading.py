@@ -20,10 +20,12 @@ from .bulk import BulkLoader
 from .cells import Cells
 from .choice import OWN, declares_relations, store_ontology, yago_edition
 from .declarations import declared_graph, labelled_entities
+from .imports import imported_file, missing_imports
 from .index import NameIndex
 from .rdf import RdfReader
-from .sources import TABLE, Source, find_sources
+from .sources import TABLE, Source, find_sources, local_source
 from .triples import Triples
+from .unsupported import unsupported
 
 _TRIPLES = "triples"
 _DECLARATIONS = "ontology.nt"
@@ -101,6 +103,7 @@ class Load:
             self.progress.stage("Storing triples and indexing names")
             self.edition = self.edition or (None if self._is_own(earlier) else yago_edition(triples))
             ontology = store_ontology(triples, self.edition)
+            self._name_unsupported(gatherer, ontology)
             write_index(triples, ontology, folder, edition=self.edition)
             triples.save(folder / _TRIPLES)
             if self.edition not in BUNDLED:
@@ -125,13 +128,17 @@ class Load:
         self.progress.stage("Reading (bytes)", sum(source.size for source in (*self.schemas, *self.files)))
         for source in self.schemas:
             gatherer.take_file(source)
+        self._import(gatherer)
         if self.schemas and not declares_relations(declared_graph(gatherer.triples, False)):
+            if broken := [account for account in gatherer.accounts if account.error]:
+                raise KbpopError(f"{broken[0].source}: {broken[0].error}")
             raise KbpopError(f"{self.schemas[0].name}: it declares no property, so it is not an ontology.")
         # Tables come last, since the ontology says what their plain words mean.
         tables = [source for source in self.files if source.format == TABLE]
         for source in self.files:
             if source.format != TABLE:
                 gatherer.take_file(source)
+        self._import(gatherer)
         if self.endpoint:
             from .remote import read_endpoint
 
@@ -142,6 +149,24 @@ class Load:
             cells = self._cells(gatherer.triples)
             for source in tables:
                 gatherer.take_file(source, cells)
+
+    def _import(self, gatherer: Gatherer) -> None:
+        """Read the ontologies that are imported, where they are files beside those read so far."""
+        while True:
+            found = (imported_file(iri, gatherer.paths) for iri in missing_imports(gatherer.triples))
+            if not (unread := {path.resolve() for path in found if path} - {*gatherer.paths}):
+                return
+            for path in sorted(unread):
+                gatherer.take_file(local_source(path))
+
+    def _name_unsupported(self, gatherer: Gatherer, ontology: Ontology) -> None:
+        triples = gatherer.triples
+        for iri in sorted(missing_imports(triples)):
+            if not imported_file(iri, gatherer.paths):
+                self.progress.note(f"The ontology imports <{iri}>, which is not fetched. Load it too.")
+        if self.schemas or self.edition not in ("yago4", "yago4.5"):  # whose own shapes would fill a page
+            for note in unsupported(triples, declared_graph(triples, self.edition in BUNDLED), ontology):
+                self.progress.note(note)
 
     def _cells(self, triples: Triples) -> Cells:
         edition = self.edition or yago_edition(triples)

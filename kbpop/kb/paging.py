@@ -1,11 +1,13 @@
 """Getting every row of a SELECT from a server that may silently return only some."""
 
 import hashlib
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Triple
 
+from kbpop.ontology.terms import XSD
 from kbpop.plugin import KbpopError
 
 from .endpoint import Binding, Endpoint
@@ -70,4 +72,6 @@ def term(found: dict[str, Any], scope: str = "") -> Term:
         return Triple(*(term(value[role], scope) for role in ("subject", "predicate", "object")))  # type: ignore[arg-type]
     if found.get("xml:lang") or "datatype" not in found:
         return Literal(value, language=found.get("xml:lang") or None)
+    if found["datatype"].startswith((XSD + "date", XSD + "gYear")):  # Virtuoso writes 63 BC as -062
+        value = re.sub(r"^-(\d{3})(?!\d)", r"-0\1", str(value))
     return Literal(str(value), datatype=NamedNode(found["datatype"]))

@@ -8,40 +8,36 @@ from typing import IO
 
 from pyoxigraph import Quad, RdfFormat, parse, serialize
 
-from kbpop.ontology.terms import KB, RDF, XSD
+from kbpop.ontology.terms import KB
 
 from .batches import Batch, Rejected, Statements, check_length, text_blocks
 
+
+def _repeated(pattern: str) -> str:
+    """As often as it matches, with no going back. Python before 3.11.5 gets a group's `*+` wrong."""
+    return f"(?>(?:{pattern})*)"
+
+
 _END = r"\.[ \t]*+(?:#.*+)?\n"
+_ESCAPE = r"\\[\s\S]"
 _TOKEN = "|".join(
     (
         r"""[^"'<#.\\]++""",
         r'<[^<>"\s]*+>',
-        *(
-            rf"{q * 3}(?:[^{q}\\]++|\\[\s\S]|{q}(?!{q * 2}))*+(?:{q * 3})?|{q}(?:[^{q}\\\n]++|\\.)*+{q}"
-            for q in "\"'"
-        ),
+        *(q * 3 + _repeated(rf"[^{q}\\]++|{_ESCAPE}|{q}(?!{q * 2})") + f"(?:{q * 3})?" for q in "\"'"),
+        *(q + _repeated(rf"[^{q}\\\n]++|\\.") + q for q in "\"'"),
         r"#.*+|\\.?",
         rf"""(?!{_END})["'<.]""",
     )
 )
 _DIRECTIVE = r"\s*+@?(?i:prefix|base)\s[^<\n]*+<[^>\n]*+>[ \t]*+\.?(?:[ \t]*+(?:#.*+)?\n)?"
-_STATEMENT = re.compile(rf"(?:\s*+#.*+\n)*+(?:{_DIRECTIVE}|(?:{_TOKEN})*+{_END})")
-_STATEMENTS = re.compile(rf"(?:{_STATEMENT.pattern})*+")
-_BLANK_LINES = re.compile(r"(?:[ \t]*+(?:#.*+)?\n)*+")
+_STATEMENT = re.compile(_repeated(r"\s*+#.*+\n") + f"(?:{_DIRECTIVE}|{_repeated(_TOKEN)}{_END})")
+_STATEMENTS = re.compile(_repeated(_STATEMENT.pattern))
+_BLANK_LINES = re.compile(_repeated(r"[ \t]*+(?:#.*+)?\n"))
 _UNDOTTED = re.compile(r"^(<<.*[^.\s])[ \t]*$", re.M)
 _POSITION = re.compile(r"^Parser error .*?: ")
-_BLANK_NODE = re.compile(r'"(?:[^"\\]|\\.)*+"|<[^<> ]*+>|_:([^ ]+)')
+_BLANK_NODE = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*"|<[^<> ]*+>|_:([^ ]+)')
 _TRIPLE = re.compile(r"([^ ]++) ([^ ]++) (.*) \.\n")
-_SAFE = r"[A-Za-z0-9\-._~!$&'()*+,;=:@/?\u00a0-\ud7ff]*+"
-_IRI_PART = rf"{_SAFE}(?:%[0-9A-F]{{2}}{_SAFE})*+"
-_IRI = rf"<https?://[a-z0-9.-]++/{_IRI_PART}(?:#{_IRI_PART})?>"
-_LITERAL = (
-    r'"[^"\\\x00-\x1f\x7f\ud800-\uffff]*+"'
-    rf"(?:@[a-z]{{2,3}}|\^\^(?!<{RDF}|<{XSD}string>){_IRI})?"  # Oxigraph refuses or rewrites those two
-)
-_PLAIN_TRIPLE = re.compile(rf"^({_IRI})[ \t]({_IRI})[ \t]({_IRI}|{_LITERAL})[ \t]\.\n", re.M)
-"""A line that is valid, and written as Oxigraph would write it. A block of them needs no parser."""
 _TRIPLES_ONLY = (RdfFormat.N_TRIPLES, RdfFormat.TURTLE)
 _SALVAGE_TRIES = 20
 
@@ -62,8 +58,7 @@ class RdfReader:
         """`annotations` is for YAGO's .ntx, in which the dot that ends a line is optional."""
         if self._format in (RdfFormat.N_TRIPLES, RdfFormat.N_QUADS):
             for line, block in text_blocks(stream):
-                parts = _PLAIN_TRIPLE.split(block)
-                yield from self._sift(block, line) if any(parts[::4]) else [_columns(parts)]
+                yield from self._sift(block, line)
         elif self._format == RdfFormat.TURTLE:
             yield from self._turtle(stream, annotations)
         else:
@@ -155,17 +150,13 @@ class RdfReader:
         text = (serialize(triples, format=RdfFormat.N_TRIPLES) or b"").decode()
         if " _:" in text or "\n_:" in text or text.startswith("_:"):
             text = _BLANK_NODE.sub(self._renamed, text)
-        return _columns(_TRIPLE.split(text))
+        parts = _TRIPLE.split(text)
+        return Batch(parts[1::4], parts[2::4], parts[3::4])
 
     def _renamed(self, found: re.Match[str]) -> str:
         return (
             f"_:b{self._file}n{self._blank.setdefault(found[1], len(self._blank))}" if found[1] else found[0]
         )
-
-
-def _columns(parts: list[str]) -> Batch:
-    """From the parts that splitting on a triple's three terms gives."""
-    return Batch(parts[1::4], parts[2::4], parts[3::4])
 
 
 def _end_of(pattern: re.Pattern[str], text: str, start: int = 0) -> int:
@@ -174,4 +165,8 @@ def _end_of(pattern: re.Pattern[str], text: str, start: int = 0) -> int:
 
 
 def _cause(error: SyntaxError) -> str:
+    if "LoadDocumentCallback" in error.msg:
+        return (
+            "its @context is on the web, and only schema.org's is built in. Paste the context into the file"
+        )
     return _POSITION.sub("", error.msg)[:200].rstrip(".")

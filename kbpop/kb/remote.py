@@ -25,6 +25,8 @@ from .triples import Triples
 DIGEST = f"<{KBP}publishedDigest>"
 """The property by which a server lists the graphs that kbpop has published."""
 _VIRTUOSO = "http://www.openlinksw.com/schemas/virtrdf#"
+_UNNAMED = "http://www.openrdf.org/schema/sesame#nil"
+"""What RDF4J and GraphDB call the unnamed graph. Their default graph takes in all the others too."""
 _SERVERS_OWN = re.compile(
     r"http://www\.openlinksw\.com/|http://www\.w3\.org/(ns/ldp|2002/07/owl)#$|urn:(activitystreams-owl|core):"
     r"|https?://[^/]+/(sparql|DAV/?)$"
@@ -64,27 +66,38 @@ def remote_kb(url: str, graphs: Sequence[str] = (), progress: Progress = SILENT)
 
 
 def read_endpoint(url: str, graphs: Sequence[str], gatherer: Gatherer, progress: Progress) -> Endpoint:
-    endpoint = Endpoint(url, graphs)
-    endpoint.graphs = endpoint.graphs or _kb_graphs(endpoint, progress)
+    whole = Endpoint(url)
+    endpoint = whole.within(graphs or _kb_graphs(whole, progress))
     gatherer.take(endpoint.name, _read(endpoint, progress))
     return endpoint
 
 
 def _kb_graphs(endpoint: Endpoint, progress: Progress) -> list[str]:
     """None, unless the default graph takes in the server's own graphs or facts that kbpop has published."""
-    signs = f"{{ ?s {DIGEST} ?o }} UNION {{ ?s a <{_VIRTUOSO}QuadStorage> }}"
-    if not endpoint.query(f"SELECT ?s {{ {signs} }} LIMIT 1")[1]:
+    is_virtuoso = _has(endpoint, f"?s a <{_VIRTUOSO}QuadStorage>")
+    if not (is_virtuoso or _has(endpoint, f"?s {DIGEST} ?o")):
         return []
     published = values(endpoint, f"SELECT ?list ?g {{ GRAPH ?list {{ ?g {DIGEST} ?digest }} }}", "list", "g")
     ours = {graph for row in published for graph in row}
     every = values(endpoint, "SELECT DISTINCT ?g { GRAPH ?g { ?s ?p ?o } }", "g")
     graphs = sorted(graph for (graph,) in every if graph not in ours and not _SERVERS_OWN.match(graph))
+    if not is_virtuoso:  # which has no unnamed graph
+        if _has(endpoint.within([_UNNAMED]), "?s ?p ?o"):
+            graphs.insert(0, _UNNAMED)
+        elif _has(endpoint, "?s ?p ?o FILTER NOT EXISTS { GRAPH ?g { ?s ?p ?o } }"):
+            raise KbpopError(
+                f"{endpoint.name}: its unnamed graph cannot be read apart from what kbpop has published. "
+                "Name the KB's graphs with --graph, or load a dump."
+            )
     if not graphs:
-        raise KbpopError(
-            f"{endpoint.name}: its named graphs hold no KB, only its own data or extracted facts."
-        )
-    progress.note(f"{endpoint.name}: reading {', '.join(graphs[:5])}{' and more' * (len(graphs) > 5)}.")
+        raise KbpopError(f"{endpoint.name}: its graphs hold no KB, only its own data or extracted facts.")
+    shown = ["the unnamed graph" if graph == _UNNAMED else graph for graph in graphs[:5]]
+    progress.note(f"{endpoint.name}: reading {', '.join(shown)}{' and more' * (len(graphs) > 5)}.")
     return graphs
+
+
+def _has(endpoint: Endpoint, pattern: str) -> bool:
+    return bool(endpoint.query(f"SELECT ?s {{ {pattern} }} LIMIT 1")[1])
 
 
 def _read(endpoint: Endpoint, progress: Progress) -> Statements:

@@ -1,8 +1,10 @@
 """Finding a knowledge base's files in folders, archives and URLs, and telling their formats."""
 
 import lzma
+import re
 import zipfile
 import zlib
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
@@ -46,6 +48,14 @@ _RDF = {
 _SERVED = {format.media_type: "." + format.file_extension for format in _RDF.values()}
 YAGO_TSV, YAGO_TURTLE, TABLE = "YAGO's TSV", "YAGO's Turtle", "table"
 Format = RdfFormat | str
+_OTHER_SYNTAXES = {
+    "OWL/XML": r"<(owl:)?Ontology\b[^>]*\bontologyIRI\b|<(owl:)?Declaration>",
+    "OWL's functional syntax": r"(?m)^(Prefix|Ontology)\(",
+    "OWL's Manchester syntax": r"(?m)^(Prefix: +\w*:|Ontology:) *<",
+    "the OBO format": r"(?m)^(format-version:|\[Term\]$)",
+}
+"""Those of ontologies that are not RDF."""
+_OF_ONTOLOGIES = (".owl", ".owx", ".ofn", ".omn", ".obo", ".xml", ".rdf")
 
 
 @dataclass(frozen=True)
@@ -55,6 +65,8 @@ class Source:
     raw: Callable[[], IO[bytes]]
     named: bool
     """Whether the user gave this very file, rather than a folder or an archive that holds it."""
+    path: Path | None = None
+    """Where it lies, if it is a file of the user's."""
 
     @property
     def suffix(self) -> str:
@@ -67,21 +79,30 @@ class Source:
 
     @cached_property
     def head(self) -> str:
-        """The start of its text. What keeps it from being read is reported when it is loaded."""
+        """The start of its text, good enough to tell its format. A fault is reported when it is loaded."""
         with suppress(*READ_ERRORS), self.open() as stream:
-            return stream.read(_HEAD).decode("utf-8-sig", "replace").replace("\r", "\n")
+            start = stream.read(_HEAD).removeprefix(BOM_UTF16_LE).removeprefix(BOM_UTF16_BE)
+            return start.replace(b"\0", b"").decode("utf-8-sig", "replace").replace("\r", "\n")
         return ""
+
+    @cached_property
+    def other_syntax(self) -> str:
+        """The name of its syntax, if it is an ontology that is not RDF."""
+        signs = _OTHER_SYNTAXES.items() if self.suffix in _OF_ONTOLOGIES else ()
+        return next((name for name, sign in signs if re.search(sign, self.head)), "")
 
     @cached_property
     def format(self) -> Format | None:
         head = self.head
+        if self.other_syntax:
+            return None
         if self.suffix in (".ttl", ".n3") and yago.is_turtle(head):
             return YAGO_TURTLE
         if self.suffix in (".tsv", ".txt") and yago.is_tsv(head):
             return YAGO_TSV
         if self.suffix in (".owl", ".rdfs", ".xml") and "RDF" in head and head.lstrip().startswith("<"):
             return RdfFormat.RDF_XML
-        if self.suffix in (".owl", ".rdfs") and "<Ontology" not in head:
+        if self.suffix in (".owl", ".rdfs"):
             return RdfFormat.TURTLE
         if self.suffix == ".json" and ('"@context"' in head or '"@id"' in head):
             return RdfFormat.JSON_LD
@@ -123,6 +144,10 @@ def find_sources(locations: Iterable[str | Path], stack: ExitStack, progress: Pr
     return sources
 
 
+def local_source(path: Path) -> Source:
+    return Source(str(path), path.stat().st_size, lambda: path.open("rb"), True, path)
+
+
 def _files(folder: Path) -> Iterator[Path]:
     for path in sorted(folder.iterdir()):
         if path.name.startswith("."):
@@ -135,7 +160,8 @@ def _files(folder: Path) -> Iterator[Path]:
 
 def _unpacked(path: Path, name: str, named: bool, stack: ExitStack) -> Iterator[Source]:
     if not (name.lower().endswith(".zip") and zipfile.is_zipfile(path)):
-        yield Source(name, path.stat().st_size if path.exists() else 0, lambda: path.open("rb"), named)
+        size = path.stat().st_size if path.exists() else 0
+        yield Source(name, size, lambda: path.open("rb"), named, None if is_url(name) else path)
         return
     archive = stack.enter_context(zipfile.ZipFile(path))
     for member in sorted(archive.infolist(), key=lambda member: member.filename):

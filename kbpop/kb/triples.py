@@ -16,6 +16,7 @@ from zlib import crc32
 
 import numpy as np
 
+from kbpop.ontology.literals import SCHEMA_DATES
 from kbpop.ontology.terms import COMMENTS, OWL, RDFS, SENTENCE, XSD, YAGO, node
 
 from .batches import Batch
@@ -26,6 +27,7 @@ LITERAL = 1 << 31
 """Objects from here up are literals: a hash, whose last two bits are its kind."""
 TEXT, DATE, NUMBER = range(3)
 _DATES = tuple(f"^^{node(XSD + name)}" for name in ("date", "dateTime", "gYear", "gYearMonth"))
+_DATES += tuple(f"^^{node(iri)}" for iri in SCHEMA_DATES)
 _TEXTS = tuple(
     f"^^{node(XSD + name)}"
     for name in "anyURI boolean string token normalizedString language time duration dayTimeDuration".split()

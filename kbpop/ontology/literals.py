@@ -8,12 +8,13 @@ from pyoxigraph import Literal
 
 from kbpop.plugin import Ontology, Relation, Value
 
-from .terms import KBP, RDF, WDT, XSD
+from .terms import KBP, RDF, SCHEMAS, WDT, XSD
 from .units import conversions
 
 VAGUE_DATE = KBP + "vagueDate"
 """The datatype of a YAGO date such as 19##-##-##, which XSD cannot express."""
 
+SCHEMA_DATES = tuple(schema + name for schema in SCHEMAS for name in ("Date", "DateTime"))
 _DATE_TYPES = {XSD + name: parts for parts, name in enumerate(("gYear", "gYearMonth", "date"), 1)}
 _DATE = re.compile(
     r"\+?(-?)(\d+)(?:-(0[1-9]|1[0-2]|00)(?:-(0[1-9]|[12]\d|3[01]|00))?)?(?:T.*|Z|[+-]\d\d:\d\d)?"
@@ -54,7 +55,11 @@ def to_value(literal: Literal) -> Value | None:
     if datatype == XSD + "date" and "#" in lexical:
         lexical, datatype = xsd_date(lexical)
     is_text = datatype in _TEXT_TYPES
-    if datatype in _DATE_TYPES or datatype.startswith(XSD + "dateTime") or (is_text and "-" in lexical[4:5]):
+    if (
+        datatype in _DATE_TYPES
+        or datatype.startswith((XSD + "dateTime", *SCHEMA_DATES))
+        or (is_text and "-" in lexical[4:5])
+    ):
         return _date(lexical, _DATE_TYPES.get(datatype, 3))
     if datatype.endswith("ISBN"):
         return Value(lexical, datatype)

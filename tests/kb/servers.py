@@ -10,7 +10,9 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import parse_qs
 
+import pyoxigraph as ox
 import pytest
 
 from tests.store.world import wait_until
@@ -101,8 +103,8 @@ class _Scripted(BaseHTTPRequestHandler):
         self.body = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
         self.server.requests.append(self)
         step = self.server.script.pop(0) if len(self.server.script) > 1 else self.server.script[0]
-        if callable(step):
-            return step(self)
+        if callable(step) and not (step := step(self)):
+            return
         status, headers, body = step
         self.send_response(status)
         for name, value in ({"Content-Length": len(body)} | headers).items():
@@ -116,10 +118,34 @@ class _Scripted(BaseHTTPRequestHandler):
         pass
 
 
+SESAME_NIL = "http://www.openrdf.org/schema/sesame#nil"
+
+
+def imitation(rdf, query_path, update_path, unnamed=SESAME_NIL):
+    """A step for `scripted` that serves a store. As in RDF4J, the default graph takes in all the others."""
+
+    def serve(request):
+        form = parse_qs(request.body)
+        if request.path not in (query_path, update_path):
+            return 404, {}, b""
+        if request.path == update_path and "update" in form:
+            rdf.update(form["update"][0])
+            return 204, {}, b""
+        if request.path != query_path or "query" not in form:
+            return 400, {}, b"No 'query=' parameter"
+        given = [
+            ox.DefaultGraph() if g == unnamed else ox.NamedNode(g) for g in form.get("default-graph-uri", ())
+        ]
+        rows = rdf.query(form["query"][0], default_graph=given or [ox.DefaultGraph(), *rdf.named_graphs()])
+        return 200, {}, rows.serialize(format=ox.QueryResultsFormat.JSON)
+
+    return serve
+
+
 @pytest.fixture
 def scripted(monkeypatch):
     """Start a server that answers with each (status, headers, body) in turn, and then repeats the last."""
-    monkeypatch.setattr("kbpop.kb.endpoint.PAUSES", (0, 0, 0))
+    monkeypatch.setattr("kbpop.files.http.PAUSES", (0, 0, 0))
     started = []
 
     def start(*script):

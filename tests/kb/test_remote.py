@@ -2,6 +2,7 @@
 
 import secrets
 
+import pyoxigraph as ox
 import pytest
 
 from kbpop.kb.endpoint import Endpoint
@@ -12,7 +13,7 @@ from kbpop.store.vocabulary import KBP, RDFS, XSD, YAGO
 from kbpop.training.distant import Supervisor
 from kbpop.views import publishing
 from kbpop.views.publishing import publish
-from tests.kb.servers import MAX_ROWS
+from tests.kb.servers import MAX_ROWS, imitation
 from tests.store.world import World
 
 PEOPLE = [f"{YAGO}Zoë_Number_{n}" for n in range(3 * MAX_ROWS + 7)]
@@ -178,3 +179,44 @@ def test_the_command_says_where_the_facts_are(world, oxigraph, kbpop):
     done = kbpop("publish", oxigraph.update, "--prefix", "http://example.org/by-command")
     assert "<http://example.org/by-command/extracted>" in done.stderr
     assert facts_in(oxigraph, "http://example.org/by-command/extracted") == {"mara_voss livesIn oslo"}
+
+
+def test_years_before_christ_come_back_with_four_digits(bench, server):
+    dates = {f'"-0062"^^<{XSD}gYear>', f'"-0062-09-23"^^<{XSD}date>', f'"-0384-05"^^<{XSD}gYearMonth>'}
+    triples = {f"<{YAGO}Born_{n}> <{YAGO}wasBornOnDate> {date}" for n, date in enumerate(dates)}
+    bench.load(endpoint=server.query, graphs=[new_graph(server, " .\n".join(triples))])
+    assert bench.triples() == set(map(bench.short, triples))
+
+
+@pytest.fixture
+def unnamed_kb():
+    rdf = ox.Store()
+    rdf.update(
+        f"""PREFIX : <{YAGO}> INSERT DATA {{ :Turin :isLocatedIn :Italy . :Oslo :isLocatedIn :Norway .
+        GRAPH :notes {{ :Lyon :isLocatedIn :France }} }}"""
+    )
+    return rdf
+
+
+def test_a_kb_in_the_unnamed_graph_is_still_found_after_publishing(world, bench, scripted, unnamed_kb):
+    url = scripted(imitation(unnamed_kb, "/sparql", "/sparql/statements")).url
+    bench.load(endpoint=url)
+    before = bench.triples()
+    world.write(a="Mara Voss lives in Oslo.").ingest()
+    publish(world.store.path, url + "/statements")
+    bench.load(endpoint=url, replace=True)
+    assert bench.triples() == before and len(before) == 3
+
+    other = scripted(imitation(unnamed_kb, "/sparql", "", unnamed=None)).url
+    with pytest.raises(KbpopError, match="its unnamed graph cannot be read apart"):
+        bench.load(endpoint=other, replace=True)
+
+
+@pytest.mark.parametrize("given", ["/sparql", "/update"])
+def test_fusekis_two_urls_are_paired(world, scripted, given):
+    url = scripted(imitation(rdf := ox.Store(), "/sparql", "/update")).url
+    world.write(a="Mara Voss lives in Oslo.").ingest()
+    report = publish(world.store.path, url.replace("/sparql", given))
+    assert list(
+        rdf.quads_for_pattern(None, ox.NamedNode(YAGO + "livesIn"), None, ox.NamedNode(report.facts_graph))
+    )

@@ -4,14 +4,14 @@ from io import BytesIO
 
 import pyoxigraph as ox
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from kbpop.kb.batches import Batch, Rejected
 from kbpop.kb.rdf import RdfReader
 from kbpop.kb.yago import read_yago, tsv_line
 from kbpop.ontology.literals import to_value
-from kbpop.ontology.terms import RDF, XSD, YAGO, iri_part
+from kbpop.ontology.terms import XSD, YAGO, iri_part
 from kbpop.plugin import KbpopError
 from tests.kb.conftest import Bench
 
@@ -188,22 +188,3 @@ def test_an_endless_statement_is_refused(monkeypatch):
 def test_values(lexical, datatype, value):
     found = to_value(ox.Literal(lexical, datatype=ox.NamedNode(XSD + datatype)))
     assert found == (value and (value[0], XSD + value[1]))
-
-
-ODD = st.text(
-    st.sampled_from('aZ09/?#%20:@[]|^"\\ \t\x7f\x85\xa0é\u2028\u3000\ue000\ufffd\uffff\U0001f600'), max_size=3
-)
-SUFFIXES = ["", "@en", "@EN", "@en-GB", f"^^<{XSD}string>", f"^^<{XSD}date>", f"^^<{RDF}langString>"]
-
-
-@settings(max_examples=300)
-@given(
-    st.one_of(
-        st.builds("<http://example.org/{}>".format, ODD),
-        st.builds('"{}"{}'.format, ODD, st.sampled_from(SUFFIXES)),
-    )
-)
-def test_lines_that_skip_the_parser_read_as_they_do_through_it(term):
-    line = f"<http://example.org/s>\t<http://example.org/p> {term} .\n"
-    triples, rejected = rdf(line, ox.RdfFormat.N_TRIPLES)
-    assert (triples, rejected) == rdf(f"{line}# a comment needs the parser\n", ox.RdfFormat.N_TRIPLES)
