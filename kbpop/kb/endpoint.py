@@ -14,7 +14,7 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import Future
 from copy import copy
 from http.client import HTTPException
-from typing import Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 from urllib.error import HTTPError
 from urllib.parse import urljoin, urlsplit
 
@@ -180,6 +180,7 @@ class Endpoint:
         wrapper.setQuery(sparql)
         for graph in self.graphs:
             wrapper.addParameter("default-graph-uri", graph)
+        response: Any
         said = ""
         try:
             response = wrapper.query().response
