@@ -5,10 +5,12 @@ from kbpop.plugin import Reader, hookimpl
 
 @hookimpl
 def kbpop_readers() -> list[type[Reader]]:
-    from .docx import DocxReader
     from .html import HtmlReader
+    from .mail import MailboxReader, MailReader
     from .markdown import MarkdownReader
     from .mediawiki import MediaWikiReader
+    from .office.docx import DocxReader
+    from .office.xlsx import XlsxReader
     from .pdf import PdfReader
     from .records import CsvReader, JsonLinesReader, JsonReader
     from .text import TextReader
@@ -19,8 +21,11 @@ def kbpop_readers() -> list[type[Reader]]:
         HtmlReader,
         JsonLinesReader,
         JsonReader,
+        MailboxReader,
+        MailReader,
         MarkdownReader,
         MediaWikiReader,
         PdfReader,
         TextReader,
+        XlsxReader,
     ]

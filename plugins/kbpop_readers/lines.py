@@ -1,13 +1,14 @@
 """Lines: which of them end a paragraph, a heading or an item, and which are only wrapped."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from kbpop.plugin import Document, Span, tidy
+from kbpop.plugin import Span, tidy
 
-from .structure.wording import is_sentence, sentences
+from .structure import Element, Item, Paragraph
+from .structure.wording import is_label, is_sentence, label_and_value, sentences
 
 MARKER = re.compile(
     r"(?:[-*+•◦▪●○■‣·–—\uf0a7\uf0b7]|#{1,6}|\(?\d{1,2}(?:\.\d{1,2})*[.)]|\(?[a-z]\))\s+(?=\S)"
@@ -33,6 +34,7 @@ _CLAUSE = re.compile(
     r"|.*\b(?:was|were|had)\b"
 )
 """How running prose starts, or what it holds, and a headline does not."""
+_MAIL_LABELS = frozenset({"Sent", "Cc", "Re", "Reply-To"})
 _TITLES = frozenset("Dr. Mr. Mrs. Ms. Prof. St.".split())
 
 
@@ -66,19 +68,18 @@ def typed_blocks(text: str) -> Iterator[TypedBlock]:
                 yield TypedBlock(start, last.end, text[first.start : start].strip(), own, tidied)
 
 
-def joined_document(blocks: Iterable[str], title: str = "") -> Document:
-    """A document of the given blocks, each tidied, with an empty line between them."""
-    texts = [text for text in map(tidy, blocks) if text]
-    spans, at = [], 0
-    for text in texts:
-        spans.append(Span(at, at + len(text)))
-        at += len(text) + 2
-    return Document("\n\n".join(texts), tuple(spans), tidy(title))
+def typed_elements(text: str) -> list[Element]:
+    """The paragraphs and items of a text that may have line breaks and bullets typed into it."""
+    if "\n" not in text and not MARKER.match(text):
+        return [Paragraph(tidied)] if (tidied := tidy(text)) else []
+    return [
+        Item(block.text) if block.marker.strip("#") else Paragraph(block.text) for block in typed_blocks(text)
+    ]
 
 
-def split_lines(text: str) -> list[str]:
-    """The blocks of a paragraph that has line breaks typed into it."""
-    return [block.text for block in typed_blocks(text)] if "\n" in text else [text]
+def starts_field(line: str) -> bool:
+    pair = label_and_value(line) if line[:1].isupper() else None
+    return pair is not None and (is_label(pair[0]) or pair[0] in _MAIL_LABELS)
 
 
 def runs_on(line: str, following: str) -> bool:
@@ -134,6 +135,8 @@ def _paragraphs(text: str) -> Iterator[tuple[list[Line], list[Span]]]:
 def _wraps(first: Line, line: Line, following: Line, near: Sequence[Line], proportional: bool) -> bool:
     """Whether a line ends only for want of room. `first` is the first line of its block."""
     if first.text.startswith("#") and MARKER.match(first.text):
+        return False
+    if starts_field(following.text) and (starts_field(first.text) or _is_heading(line.text)):
         return False
     if runs_on(line.text, following.text):
         return True

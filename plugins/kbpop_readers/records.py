@@ -12,8 +12,8 @@ from typing import Any, BinaryIO
 from kbpop.files import MAX_TEXT_BYTES, Row, csv_rows, csv_separator, read_text, refuse_binary, too_large
 from kbpop.plugin import Document, KbpopError, Reader, Skipped, name_key, tidy
 
-from .dates import written_date
 from .lines import STOP
+from .metadata import written_date
 from .structure.wording import is_sentence
 from .text import plain_document
 

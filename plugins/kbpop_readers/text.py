@@ -7,8 +7,8 @@ from typing import BinaryIO
 from kbpop.files import read_text
 from kbpop.plugin import Block, BlockKind, Document, Notice, Reader, Span
 
-from .dates import byline, dateline
 from .lines import STOP, TypedBlock, typed_blocks
+from .metadata import byline, dateline
 from .structure.wording import (
     holds_name,
     is_label,

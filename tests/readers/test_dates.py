@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kbpop_readers.dates import written_date
+from kbpop_readers.metadata import written_date
 
 STORY = "Mara Voss died on Wednesday."
 

@@ -1,8 +1,10 @@
 import io
 import zipfile
+from datetime import datetime
 
 import docx
 import pytest
+from docx.enum.style import WD_STYLE_TYPE
 from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.opc.packuri import PackURI
 from docx.opc.part import Part
@@ -10,7 +12,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
 from kbpop.plugin import KbpopError
-from kbpop_readers import docx as reader
+from kbpop_readers.office import package as reader
 from tests.readers.writers import saved
 
 NAMESPACES = nsdecls("w") + ' xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"'
@@ -59,7 +61,7 @@ def test_tables_and_footnotes_are_read_but_no_header(read):
     part = Part(PackURI("/word/footnotes.xml"), "application/xml", notes.encode(), document.part.package)
     document.part.relate_to(part, RELATIONSHIP_TYPE.FOOTNOTES)
     (found,) = read("a.docx", saved(document))
-    assert found.text.split("\n\n") == ["Voss", "Okafor", "Family", "Reis was born in Faro.", "Reis said so."]
+    assert found.text.split("\n\n") == ["Voss; Okafor", "Family", "Reis was born in Faro.", "Reis said so."]
     assert found.title == "Lives"
 
 
@@ -84,3 +86,43 @@ def test_a_part_that_unpacks_past_the_limit_is_refused(read, monkeypatch):
     monkeypatch.setattr(reader, "MAX_TEXT_BYTES", 1_000_000)
     (error,) = read("a.docx", saved(with_paragraph(run("Voss " * 300_000))))
     assert "limit of 1 MB" in str(error)
+
+
+@pytest.mark.parametrize("setting", ["hidden", "strike", "double_strike"])
+def test_text_that_a_style_hides_or_strikes_is_left_out(blocks, setting):
+    document = docx.Document()
+    for name, kind in ("Cut", WD_STYLE_TYPE.CHARACTER), ("Draft", WD_STYLE_TYPE.PARAGRAPH):
+        base = document.styles.add_style(f"{name} base", kind)
+        setattr(base.font, setting, True)
+        document.styles.add_style(name, kind).base_style = base
+    paragraph = document.add_paragraph("Voss was born in ")
+    paragraph.add_run("Rome", "Cut")
+    paragraph.add_run("Lyon.")
+    setattr(document.add_paragraph("Okafor died. ", "Draft").add_run("Reis won.").font, setting, False)
+    assert blocks("a.docx", saved(document)) == ["Voss was born in Lyon.", "Reis won."]
+
+
+@pytest.mark.parametrize(
+    ("start", "properties"),
+    [("M", '<w:framePr w:dropCap="drop"/>'), ("Mara Voss was born in ", '<w:rPr><w:del w:id="1"/></w:rPr>')],
+    ids=["drop cap", "deleted mark"],
+)
+def test_a_paragraph_that_runs_on(blocks, start, properties):
+    document = with_paragraph(f"<w:pPr>{properties}</w:pPr>{run(start)}")
+    document.add_paragraph("Mara Voss was born in Lyon.".removeprefix(start))
+    assert blocks("a.docx", saved(document)) == ["Mara Voss was born in Lyon."]
+
+
+@pytest.mark.parametrize(
+    ("creator", "expected"),
+    [
+        ("Jan Roy", ("2019-05-04", "Jan Roy")),
+        ("Microsoft Office User", ("2019-05-04", "")),
+        ("python-docx", ("", "")),
+    ],
+)
+def test_date_and_author(read, creator, expected):
+    document = with_paragraph(run("Voss won."))
+    document.core_properties.author, document.core_properties.created = creator, datetime(2019, 5, 4)
+    (found,) = read("a.docx", saved(document))
+    assert (found.date, found.author) == expected

@@ -165,3 +165,32 @@ def test_a_justified_line_of_two_words_is_no_table(blocks):
         text(72, 224, "Ola."),
     ]
     assert blocks("a.pdf", pdf(page)) == [f"{LEFT[0]} great-granddaughter to Ola."]
+
+
+@pytest.mark.parametrize("lines", [LEFT + RIGHT, ["Voss won."]], ids=["paragraph", "line"])
+def test_prose_and_a_larger_sideways_table_are_both_read(blocks, lines):
+    rows = [("Name", "Born"), *((f"Ola Reis of Faro and Graz {n}", str(1900 + n)) for n in range(20))]
+    table = [
+        text(72 + 200 * x, 300 + 14 * y, cell) for y, row in enumerate(rows) for x, cell in enumerate(row)
+    ]
+    found = blocks("a.pdf", pdf([*column(72, 100, lines), "q 0 1 -1 0 800 0 cm", *table, "Q"]))
+    assert sorted(found) == sorted(
+        [" ".join(lines), *(f"Name: {name}; Born: {year}" for name, year in rows[1:])]
+    )
+
+
+def test_two_columns_of_prose_under_their_headings_are_no_table(blocks):
+    page = [text(72, 148, "Life", bold=True), text(270, 148, "Family", bold=True)]
+    found = blocks("a.pdf", pdf([*page, *column(72, 160, RIGHT), *column(270, 160, RIGHT)]))
+    assert found == ["Life", " ".join(RIGHT), "Family", " ".join(RIGHT)]
+
+
+@pytest.mark.parametrize(
+    "title", ["about:blank", "Microsoft Word - cv.doc", "untitled", "cv_final", "Two Painters"]
+)
+def test_a_title_that_a_program_made_up_is_none(read, title):
+    page = [text(72, 20, "5/4/19, 3:43 PM"), *column(72, 200, LEFT + RIGHT), text(72, 775, "about:blank")]
+    info = f"<< /Title ({title}) /Author (Jan Roy) /CreationDate (D:20190504120000Z) >>"
+    (document,) = read("a.pdf", pdf(page, info=info))
+    assert (document.title, document.text) == (title if title == "Two Painters" else "", STORY)
+    assert (document.date, document.author) == ("2019-05-04", "Jan Roy")

@@ -150,9 +150,40 @@ def test_markdown_loses_its_markup(read):
     assert document.title == "Mara Voss"
     assert [document[block] for block in document.blocks] == [
         *("Mara Voss", "She met Jean-Paul Roy in Lyon & Bern.", "Family", "Jan Okafor is her son."),
-        *("Call Ola", "Who", "Where", "Ana", "Faro", "Ola sang.", "Roy told this."),
+        *(
+            "Mara Voss — Family: Call Ola",
+            "Mara Voss — Family — Who: Ana; Where: Faro",
+            "Ola sang.",
+            "Roy told this.",
+        ),
     ]
 
 
 def test_a_bold_name_does_not_end_a_wrapped_markdown_sentence(blocks):
     assert blocks("a.md", "**Mara Voss**\nwas born in Lyon.") == ["Mara Voss was born in Lyon."]
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("It has 850<sup>4</sup> staff on 4 km<sup>2</sup>.", ["It has 850 staff on 4 km²."]),
+        (
+            "Voss lives in <del>Paris</del> <s>Ulm</s> Lagos<span hidden> never</span>.",
+            ["Voss lives in Lagos."],
+        ),
+        ("---\n# a draft\n\nplace: Paris\n---\nVoss won.", ["Voss won."]),
+        ("+++\n# a draft\nplace = 'Paris'\n+++\nVoss won.", ["Voss won."]),
+        (
+            "Voss won.[^a]\n\n[^a]: Roy said so.\n\n    He lives in Faro.",
+            ["Voss won.", "Roy said so.", "He lives in Faro."],
+        ),
+        ("Voss wrote a <title> tag.\n\nRoy won.", ["Voss wrote a tag.", "Roy won."]),
+    ],
+)
+def test_markdown_is_read_as_it_is_shown(blocks, source, expected):
+    assert blocks("a.md", source) == expected
+
+
+def test_front_matter_gives_the_date_and_author(read):
+    (document,) = read("a.md", '---\ndate: 2019-05-04\nauthor: "Jan Roy"\n---\nVoss won.')
+    assert (document.date, document.author) == ("2019-05-04", "Jan Roy")

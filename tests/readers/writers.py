@@ -49,7 +49,7 @@ def column(x, y, lines, size=10):
 SCAN = "q 612 0 0 792 0 0 cm BI /W 2 /H 2 /BPC 8 /CS /G /F /AHx ID 00ffff00> EI Q"
 
 
-def pdf(*pages, trailer=""):
+def pdf(*pages, trailer="", info="<< >>"):
     """A PDF on US Letter. Each page is a list of things to draw."""
     fonts = " ".join(
         f"/F{n} << /Type /Font /Subtype /Type1 /BaseFont /{name} /Encoding /WinAnsiEncoding >>"
@@ -64,10 +64,12 @@ def pdf(*pages, trailer=""):
             f"/Resources << /Font << {fonts} >> >> >>",
             f"<< /Length {len(drawing)} >>\nstream\n{drawing}\nendstream",
         ]
+    objects.append(info)
     file, table = "%PDF-1.4\n", "0000000000 65535 f \n"
     for number, body in enumerate(objects, 1):
         table += f"{len(file):010} 00000 n \n"
         file += f"{number} 0 obj\n{body}\nendobj\n"
     size = len(objects) + 1
-    end = f"trailer\n<< /Size {size} /Root 1 0 R {trailer} >>\nstartxref\n{len(file)}\n%%EOF\n"
+    end = f"trailer\n<< /Size {size} /Root 1 0 R /Info {size - 1} 0 R {trailer} >>\n"
+    end += f"startxref\n{len(file)}\n%%EOF\n"
     return f"{file}xref\n0 {size}\n{table}{end}".encode()

@@ -1,4 +1,4 @@
-"""PDF: glyphs make fragments of lines, fragments are put in reading order, and lines make prose."""
+"""PDF: glyphs make fragments of lines, fragments are put in reading order, and lines make elements."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -16,15 +16,15 @@ class PdfReader(Reader):
     suffixes = (".pdf",)
 
     def read(self, stream: BinaryIO) -> Iterator[Document | KbpopError]:
+        from .document import document
         from .glyphs import read_pages
-        from .prose import document
 
-        title, pages = read_pages(read_bytes(stream, MAX_PACKAGE_BYTES))
+        metadata, pages = read_pages(read_bytes(stream, MAX_PACKAGE_BYTES))
         unread = [str(number) for number, page in enumerate(pages, 1) if page.unreadable]
         cause = "scanned, or in fonts that hide their letters. Run OCR on it first."
         if unread and not any(page.fragments for page in pages):
             raise Skipped(f"it has no text layer: it is {cause}")
-        yield document(pages, title)
+        yield document(pages, metadata)
         if unread:
             listed = ", ".join(unread[:10]) + (f" and {len(unread) - 10} more" if len(unread) > 10 else "")
             yield Skipped(f"some pages ({listed}) have no text layer: they are {cause}")

@@ -1,11 +1,11 @@
-"""From PDFium's glyphs to fragments: stretches of one line with no wide gap."""
+"""From PDFium's glyphs to each page's fragments."""
 
 import ctypes
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
@@ -14,8 +14,12 @@ import pypdfium2.raw as raw
 from kbpop.plugin import KbpopError, tidy
 
 from ..lines import superscript
+from .fragments import Fragment, Page
+from .rulings import Box, ruled_tables
+from .tables import ruled_table
 
-_WIDE_GAP = 1.3
+_AXES = (1 + 0j, 1j, -1 + 0j, -1j)
+_WIDE_GAP = 1.1
 """In ems. A wider gap may be the gutter between columns."""
 _STAMP_CHARACTERS = 25
 """A page that is one picture, with no more text than this, is a scan with a stamp on it."""
@@ -31,36 +35,19 @@ _COMBINING = dict(
 )
 
 
-@dataclass(slots=True)
-class Fragment:
-    """Coordinates are in points, rightwards and downwards as the text is read."""
+class _Run(NamedTuple):
+    """A stretch of glyphs in one font on one baseline."""
 
-    text: str
-    left: float
-    right: float
-    y: float
-    size: float
-    bold: bool
-    noted: bool = False
-    """Whether it starts with a raised mark, as a footnote does."""
+    fragment: Fragment
+    direction: complex
+    cell: Box | None
 
 
-class Page(NamedTuple):
-    fragments: list[Fragment]
-    top: float
-    bottom: float
-    unreadable: bool
-
-    def depth(self, y: float) -> float:
-        """How far down the page, from 0 to 1."""
-        return (y - self.top) / ((self.bottom - self.top) or 1)
-
-
-def read_pages(data: bytes) -> tuple[str, list[Page]]:
-    """The title and the pages."""
+def read_pages(data: bytes) -> tuple[dict[str, str], list[Page]]:
+    """The metadata and the pages."""
     try:
         with pdfium.PdfDocument(data) as pdf:
-            return pdf.get_metadata_value("Title"), [_page(page) for page in pdf]
+            return pdf.get_metadata_dict(), [_page(page) for page in pdf]
     except pdfium.PdfiumError as error:
         if error.err_code == raw.FPDF_ERR_PASSWORD:
             raise KbpopError("it has a password. Save a copy without one.") from None
@@ -68,16 +55,19 @@ def read_pages(data: bytes) -> tuple[str, list[Page]]:
 
 
 def _page(page: Any) -> Page:
-    runs = list(_runs(page.get_textpage()))
+    tables = ruled_tables(page)
+    runs = list(_runs(page.get_textpage(), [cell for cells in tables for cell in cells]))
     directions: Counter[complex] = Counter()
-    for direction, run in runs:
-        directions[direction] += len(run.text)
-    # Text in any other direction is a watermark or a stamp in the margin.
+    for run in runs:  # prose counts before a table
+        directions[run.direction] += len(run.fragment.text) if run.fragment.text.count(" ") > 4 else 1
     upright = max(directions, key=directions.__getitem__, default=1)
-    fragments = list(_fragments([run for direction, run in runs if direction == upright]))
+    found = {way: _in_direction(runs, way, tables) for way in {upright, *directions.keys() & _AXES}}
+    fragments = found.pop(upright)
+    # Slanted text is a watermark, and a line or two on its side a stamp in the margin.
+    turned = [own for way in _AXES if (own := found.get(way)) and (way == 1 or own[2:] or own[-1].table)]
     left, low, right, high = page.get_bbox()
     top, bottom = sorted(-(complex(*corner) / upright).imag for corner in ((left, low), (right, high)))
-    text = "".join(fragment.text for fragment in fragments)
+    text = "".join(run.fragment.text for run in runs if run.direction == upright).translate(_SPELLED)
     garbled = (
         sum(unicodedata.category(c) in ("Cc", "Co", "Cn") or c == "\ufffd" for c in text) > len(text) / 5
     )
@@ -85,7 +75,22 @@ def _page(page: Any) -> Page:
     least = 0.7 * (right - left) * (high - low) if text else 0
     unreadable = garbled or (len(text) < _STAMP_CHARACTERS and _picture_area(page) > least)
     page.close()
-    return Page([] if unreadable else fragments, top, bottom, unreadable)
+    return Page([], top, bottom, True) if unreadable else Page(fragments, top, bottom, False, turned)
+
+
+def _in_direction(runs: list[_Run], direction: complex, tables: list[list[Box]]) -> list[Fragment]:
+    """The fragments that run one way, then one for each ruled table."""
+    runs = [run for run in runs if run.direction == direction]
+    by_cell: defaultdict[Box | None, list[Fragment]] = defaultdict(list)
+    for run in runs:
+        by_cell[run.cell].append(run.fragment)
+    found, taken = [], set()
+    for cells in tables:
+        if table := ruled_table({cell: list(_fragments(by_cell[cell])) for cell in cells}, direction):
+            found.append(table)
+            taken.update(cells)
+    rest = groupby((run for run in runs if run.cell not in taken), lambda run: run.cell)
+    return [*(fragment for _, own in rest for fragment in _fragments([run.fragment for run in own])), *found]
 
 
 def _picture_area(page: Any) -> float:
@@ -93,13 +98,14 @@ def _picture_area(page: Any) -> float:
     return float(sum((right - left) * (high - low) for left, low, right, high in bounds))
 
 
-def _runs(text: Any) -> Iterator[tuple[complex, Fragment]]:
-    """Stretches of glyphs in one font on one baseline, as they are drawn, each with its direction."""
+def _runs(text: Any, cells: list[Box]) -> Iterator[_Run]:
+    """In the order in which they are drawn. None crosses from one cell to another."""
     box, matrix = raw.FS_RECTF(), raw.FS_MATRIX()
     x, y = ctypes.c_double(), ctypes.c_double()
     name = ctypes.create_string_buffer(256)
     handle = text.raw
     run: Fragment | None = None
+    cell: Box | None = None
     direction, band, space = 1 + 0j, None, ""
     for index in range(text.count_chars()):
         character = chr(min(raw.FPDFText_GetUnicode(handle, index), 0x10FFFF))
@@ -110,19 +116,21 @@ def _runs(text: Any) -> Iterator[tuple[complex, Fragment]]:
         low, high = complex(box.left, box.bottom), complex(box.right, box.top)
         a, b = low / direction, high / direction
         left, right = min(a.real, b.real), max(a.real, b.real)
-        if run and band == (a.imag, b.imag) and -run.size < left - run.right < run.size * _WIDE_GAP:
+        near = run and band == (a.imag, b.imag) and -run.size < left - run.right < run.size * _WIDE_GAP
+        if run and near and (cell is None or cell.holds((low + high) / 2)):
             run.text += space + character
             run.right = right
         else:
             if run:
-                yield direction, run
+                yield _Run(run, direction, cell)
+            cell = next((box for box in cells if box.holds((low + high) / 2)), None)
             raw.FPDFText_GetMatrix(handle, index, matrix)
             raw.FPDFText_GetCharOrigin(handle, index, x, y)
             raw.FPDFText_GetFontInfo(handle, index, name, len(name), None)
             along = complex(matrix.a, matrix.b) or 1
             along /= abs(along)
             # A scan's recognised text is slightly askew.
-            direction = next((d for d in (1 + 0j, 1j, -1 + 0j, -1j) if abs(along - d) < 0.1), along)
+            direction = next((d for d in _AXES if abs(along - d) < 0.1), along)
             a, b = low / direction, high / direction
             band = (a.imag, b.imag)
             run = Fragment(
@@ -135,7 +143,7 @@ def _runs(text: Any) -> Iterator[tuple[complex, Fragment]]:
             )
         space = ""
     if run:
-        yield direction, run
+        yield _Run(run, direction, cell)
 
 
 def _fragments(runs: list[Fragment]) -> Iterator[Fragment]:

@@ -7,15 +7,17 @@ from dataclasses import replace
 from itertools import groupby
 
 from ..lines import MARKER, STOP
-from .glyphs import Fragment, Page
+from .fragments import Fragment, Page, rows_of
 
 Column = list[Fragment]
-"""Lines from top to bottom. The cells of a table's row are lines of their own."""
+"""Lines from top to bottom. Words that stand far apart in a row are lines of their own."""
 
 _MOST_SPLITS = 3
 _PAGE_NUMBER = re.compile(
     r"[\W_]*(?:(?:[Pp]age|PAGE|p\.) )?(?:\d{1,4}|[ivx]{1,6})(?: ?(?:of|/) ?\d+)?[\s\])–—-]*"
 )
+_PRINT_MARK = re.compile(r"about:\S+|(?:https?|file)://\S+|[\d/.]{6,10},? \d\d?:\d\d(?: [AP]M)?")
+"""What a browser prints in a page's margins."""
 _NOTE_START = re.compile(r"(?:\[?\d{1,3}[.)\]]?|[*∗†‡¹²³⁴⁵⁶⁷⁸⁹]+) ?(?=[A-Z\"“])")
 
 
@@ -48,7 +50,8 @@ def without_running_lines(pages: Sequence[Page]) -> Iterator[tuple[list[Fragment
             for fragment in row:
                 recurs = sum(counts[_wording(fragment)][round(depth * 100) + step] for step in (-1, 0, 1)) > 1
                 sentence = STOP.search(fragment.text) and fragment.size > 0.95 * size
-                if _PAGE_NUMBER.fullmatch(fragment.text) or (recurs and not sentence):
+                printed = in_margin and _PRINT_MARK.fullmatch(fragment.text)
+                if _PAGE_NUMBER.fullmatch(fragment.text) or printed or (recurs and not sentence):
                     dropped.append(fragment)
                 elif numbered or recurs or (in_margin and not sentence and len(fragment.text) < 70):
                     apart.append(fragment)
@@ -61,9 +64,9 @@ def columns(fragments: list[Fragment], splits: int = _MOST_SPLITS) -> Iterator[C
     gutter = _gutter(fragments) if splits else None
     if gutter is None:
         if fragments:
-            yield _column(_rows(fragments))
+            yield _column(rows_of(fragments))
         return
-    for crosses, rows in groupby(_rows(fragments), lambda row: any(f.left < gutter < f.right for f in row)):
+    for crosses, rows in groupby(rows_of(fragments), lambda row: any(f.left < gutter < f.right for f in row)):
         band = [fragment for row in rows for fragment in row]
         sides = [band] if crosses else [[f for f in band if (f.left >= gutter) == right] for right in (0, 1)]
         for side in sides:
@@ -81,7 +84,7 @@ def split_notes(column: Column, page: Page, size: float) -> tuple[Column, Column
             at_foot |= line.noted or bool(
                 mark and not STOP.search(main[-1].text) and not _is_item(line, main)
             )
-        if at_foot or line.size < 0.93 * size:
+        if not line.table and (at_foot or line.size < 0.93 * size):
             starts_note = mark and (not notes or STOP.search(notes[-1].text))
             notes.append(
                 replace(line, text=line.text[mark.end() :], noted=True) if mark and starts_note else line
@@ -100,23 +103,13 @@ def _wording(fragment: Fragment) -> str:
     return re.sub(r"\d+", "#", fragment.text)
 
 
-def _rows(fragments: Iterable[Fragment]) -> list[list[Fragment]]:
-    rows: list[list[Fragment]] = []
-    for fragment in sorted(fragments, key=lambda fragment: fragment.y):
-        if rows and fragment.y - rows[-1][0].y < 0.4 * fragment.size:
-            rows[-1].append(fragment)
-        else:
-            rows.append([fragment])
-    return [sorted(row, key=lambda fragment: fragment.left) for row in rows]
-
-
 def _edge_rows(page: Page) -> Iterator[list[Fragment]]:
     """Up to three rows at the top, and at the bottom, that a gap sets apart from the rest."""
-    rows = _rows(page.fragments)
+    rows = rows_of(page.fragments)
     for inwards, edge in ((rows, 0), (rows[::-1], 1)):
         apart = 0
         for count, row in enumerate(inwards[:3], 1):
-            if abs(page.depth(row[0].y) - edge) > 0.17:
+            if abs(page.depth(row[0].y) - edge) > 0.17 or any(fragment.table for fragment in row):
                 break
             gap = abs(inwards[count][0].y - row[0].y) if count < len(inwards) else 0
             if gap > 1.9 * row[0].size:
@@ -158,9 +151,9 @@ def _lines(row: list[Fragment], near: list[list[Fragment]]) -> Iterator[Fragment
     line = row[0]
     for fragment in row[1:]:
         gap = fragment.left - line.right
-        if fragment.text == line.text and abs(fragment.left - line.left) < line.size:
+        if not line.table and fragment.text == line.text and abs(fragment.left - line.left) < line.size:
             continue  # drawn twice, to look bold
-        if gap > 3 * line.size and not _is_justified(row, near):
+        if line.table or fragment.table or (gap > 3 * line.size and not _is_justified(row, near)):
             yield line
             line = fragment
         else:

@@ -1,15 +1,14 @@
-"""From lines to a document in which a sentence runs on across columns and pages."""
+"""From lines to elements, in which a sentence runs on across columns and pages."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from kbpop.plugin import Document, Span, tidy
-
-from ..lines import MARKER, STOP, Line, runs_on, unwrap
-from .glyphs import Fragment, Page
+from ..lines import MARKER, STOP, Line, runs_on, starts_field, unwrap
+from ..structure import Element, Heading, Item, Paragraph
+from .fragments import Fragment, Page
 from .layout import Column, body_size, columns, split_notes, without_running_lines
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
@@ -19,6 +18,12 @@ _COMPOUND = re.compile(
     r"...+-(?:based|born|known|owned|winning|speaking|selling|built|made|year|old|century|time|term|led)"
 )
 _SENTENCE_END = re.compile(r"(?<=[a-z\d)]{4}[.!?]) (?=[A-Z])")
+
+
+class PagedElement(NamedTuple):
+    element: Element
+    lines: list[tuple[int, int]]
+    """Each line's page, and its offset in the element's text."""
 
 
 class _Placed(NamedTuple):
@@ -33,9 +38,12 @@ class _Piece(NamedTuple):
     text: str
     page: int
     starts_block: bool
+    fragment: Fragment | None = None
+    marked: bool = False
+    """Whether a bullet or a number stood before it."""
 
 
-def document(pages: Sequence[Page], title: str) -> Document:
+def blocks(pages: Sequence[Page]) -> Iterator[PagedElement]:
     size = body_size(fragment for page in pages for fragment in page.fragments)
     words = {word for page in pages for f in page.fragments for word in _WORD.findall(f.text.lower())}
     main: list[_Placed] = []
@@ -47,13 +55,35 @@ def document(pages: Sequence[Page], title: str) -> Document:
             lines, small = split_notes(column, pages[number], own_size)
             main += _placed(lines, number)
             notes[-1] += _placed(small, number)
+        for column in (column for turned in pages[number].turned for column in columns(turned)):
+            notes[-1] += _placed(column, number)
+    for before, line, after in zip(main, main[1:], main[2:], strict=False):
+        if line.fragment.table and not STOP.search(before.fragment.text) and after.fragment.text[0].islower():
+            notes[line.page].append(line)  # it floats in the middle of a sentence
+    floating = {id(line) for own in notes for line in own}
     by_page: list[list[_Piece]] = [[] for _ in pages]
-    for piece in _pieces(main, words):
+    for piece in _pieces([line for line in main if id(line) not in floating], words):
         by_page[piece.page].append(piece)
     for number, own in enumerate(by_page):
         runs_over = number + 1 < len(pages) and not all(p.starts_block for p in by_page[number + 1][:1])
         _insert_notes(own, list(_pieces(notes[number], words)), runs_over)
-    return _assembled(by_page, title)
+    pieces = [piece for own in by_page for piece in own]
+    starts = [at for at, piece in enumerate(pieces) if piece.starts_block]
+    for start, end in pairwise([*starts, len(pieces)]):
+        yield _element(pieces[start:end], size)
+
+
+def _element(pieces: Sequence[_Piece], size: float) -> PagedElement:
+    first, text = pieces[0].fragment, "".join(piece.text for piece in pieces).rstrip()
+    lines = [piece.fragment for piece in pieces if piece.fragment]
+    stands_out = bool(lines) and all(line.size > 1.1 * size or line.bold for line in lines)
+    element: Element = Item(text) if pieces[0].marked else Paragraph(text)
+    if first and first.table:
+        element = first.table
+    elif first and stands_out and len(text) < 150 and text[-1] not in ".:" and not starts_field(text):
+        element = Heading(text, max(1, round(200 - 2 * first.size)))  # the larger, the higher
+    offsets = accumulate((len(piece.text) for piece in pieces), initial=0)
+    return PagedElement(element, [(piece.page, at) for piece, at in zip(pieces, offsets, strict=False)])
 
 
 def _placed(column: Column, page: int) -> list[_Placed]:
@@ -62,8 +92,8 @@ def _placed(column: Column, page: int) -> list[_Placed]:
 
 
 def _pieces(lines: Sequence[_Placed], words: set[str]) -> Iterator[_Piece]:
-    characters = sum(len(line.fragment.text) for line in lines) or 1
-    em = sum((f.right - f.left) / f.size for f, _, _ in lines) / characters or 1
+    written = [line.fragment for line in lines if not line.fragment.table]
+    em = sum((f.right - f.left) / f.size for f in written) / (sum(len(f.text) for f in written) or 1) or 1
     for paragraph in _paragraphs(lines):
         measured = [
             Line(f.text, (f.left - margin) / (em * f.size), (f.right - margin) / (em * f.size))
@@ -72,11 +102,11 @@ def _pieces(lines: Sequence[_Placed], words: set[str]) -> Iterator[_Piece]:
         for block in unwrap(measured, proportional=True):
             for at in block:
                 text = measured[at].text
-                if at == block[0] and (marker := MARKER.match(text)):
+                if marker := MARKER.match(text) if at == block[0] else None:
                     text = text[marker.end() :]
                 if at != block[-1]:
                     text = _line_end(text, measured[at + 1].text, words)
-                yield _Piece(text, paragraph[at].page, at == block[0])
+                yield _Piece(text, paragraph[at].page, at == block[0], paragraph[at].fragment, bool(marker))
 
 
 def _paragraphs(lines: Sequence[_Placed]) -> Iterator[Sequence[_Placed]]:
@@ -97,7 +127,7 @@ def _paragraphs(lines: Sequence[_Placed]) -> Iterator[Sequence[_Placed]]:
 
 def _divided(above: _Placed, below: _Placed, leading: float) -> bool:
     a, b = above.fragment, below.fragment
-    if abs(a.size - b.size) > 0.08 * a.size or b.noted:
+    if abs(a.size - b.size) > 0.08 * a.size or b.noted or a.table or b.table:
         return True
     stopped = bool(STOP.search(a.text))
     if not stopped and runs_on(a.text, b.text):
@@ -107,7 +137,7 @@ def _divided(above: _Placed, below: _Placed, leading: float) -> bool:
     step = (b.y - a.y) / a.size
     same_column = above.page == below.page and b.left < a.right
     if above.page == below.page and above.margin == below.margin and abs(step) < 0.4:
-        return True  # cells of a table
+        return True  # far apart in one row
     return same_column and (step > 1.3 * leading or (stopped and b.left - a.left > 0.8 * a.size))
 
 
@@ -137,7 +167,7 @@ def _insert_notes(page: list[_Piece], notes: list[_Piece], runs_over: bool) -> N
         page[starts[-1] : starts[-1]] = notes
         return
     for at in reversed(range(len(page))):
-        text, number, _ = page[at]
+        text, number = page[at].text, page[at].page
         ahead = page[at + 1].text[:1] if at + 1 < len(page) else ""
         behind = page[at - 1].text[-5:] if at else ""
         if ends := [
@@ -152,22 +182,3 @@ def _insert_notes(page: list[_Piece], notes: list[_Piece], runs_over: bool) -> N
             ]
             return
     page += notes
-
-
-def _assembled(pages: Iterable[list[_Piece]], title: str) -> Document:
-    parts: list[str] = []
-    starts: list[int] = []
-    page_starts: list[int] = []
-    at = 0
-    for page in pages:
-        gap = 2 * bool(at and page and page[0].starts_block)
-        page_starts.append(at + gap)
-        for piece in page:
-            if piece.starts_block:
-                parts.append("\n\n" if at else "")
-                at += len(parts[-1])
-                starts.append(at)
-            parts.append(piece.text)
-            at += len(piece.text)
-    blocks = tuple(Span(start, end - 2) for start, end in pairwise([*starts, at + 2]))
-    return Document("".join(parts), blocks, tidy(title), pages=tuple(page_starts))

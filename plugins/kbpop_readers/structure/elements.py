@@ -44,6 +44,8 @@ class Table(NamedTuple):
     rows: Sequence[Sequence[Cell]]
     """As in HTML, a cell that spans rows stands only in the first of them."""
     caption: str = ""
+    continued: bool = False
+    """Whether it goes on from the table before, as on a new page."""
 
 
 Element = Paragraph | Heading | Item | Field | Table

@@ -23,8 +23,9 @@ from .wording import (
 _LONGEST_CONTEXT = 300
 """A longer heading or introduction is not repeated, in characters."""
 _NUMBERING = re.compile(
-    r"^(?:(?:Table|Exhibit|Item|Section) [A-Z]?\d+[\w.]*[.:]?|\d{1,2}(?:\.\d+)*[.)]) +(?:[-–—] )?"
+    r"^(?:(?:Table|Exhibit|Item|Section) [A-Z]?\d+[\w.]*[.:]?|\d\d?(?:\.\d+)*[.)]|\d\d?(?:\.\d\d?)+) +(?:[-–—] )?"
 )
+CAPTION = re.compile(r"(?:Table|TABLE|Exhibit) [A-Z]?\d")
 _TITLE_PARTS = re.compile(r" [-–—|·•] ")
 _NAME_LABEL = re.compile(r"(?:(?:full|company|legal|employee) )?name", re.IGNORECASE)
 _THING_LABEL = re.compile(r"company|organi[sz]ation|firm|person|employee|subject|title", re.IGNORECASE)
@@ -50,6 +51,7 @@ class Outline:
         self._named = ""
         """The value of the "Name" among the fields in hand."""
         self._in_fields = False
+        self._table_captions: list[str] = []
 
     def written(self, element: Element) -> Iterator[Written]:
         if not isinstance(element, Item):
@@ -75,19 +77,21 @@ class Outline:
     def _captions(self) -> list[str]:
         return [self._introduction] if self._introduction else []
 
-    def _about(self, *nearer: str) -> list[str]:
+    def _about(self, *captions: str, group: Sequence[str] = ()) -> list[str]:
         """The name of what is spoken of here, then the two nearest headings or captions below that name."""
-        path = [text for text in (*(h.text for h in self._headings), *nearer) if _is_repeatable(text)]
-        if self._subject:
-            return list(dict.fromkeys([self._subject, *path[-2:]]))
-        at = next((at for at in reversed(range(len(path))) if holds_name(path[at])), None)
-        if at is None and self._title:
-            return [self._title, *path[-2:]]
-        return list(dict.fromkeys([*path[at or 0 :][:1], *path[at or 0 :][1:][-2:]]))
+        above = [text for text in (*(h.text for h in self._headings), *captions) if _is_repeatable(text)]
+        named = next((at for at in reversed(range(len(above))) if holds_name(above[at])), None)
+        if self._subject or (named is None and self._title):
+            above.insert(0, self._subject or self._title)
+        elif named:
+            del above[:named]
+        path = [*above, *filter(_is_repeatable, group)]
+        return list(dict.fromkeys([*path[:1], *path[1:][-2:]]))
 
     def _paragraph(self, paragraph: Paragraph) -> Iterator[Written]:
         text = paragraph.text
-        if not paragraph.verbatim and (field := self._as_field(text)):
+        field = None if paragraph.verbatim else self._as_field(text)
+        if field and not is_sentence(field.value[0].upper() + field.value[1:]):
             yield from self._field(field, self._captions())
             return
         self._start_run(_introduction(text))
@@ -155,13 +159,15 @@ class Outline:
 
     def _table(self, table: Table) -> Iterator[Written]:
         caption = _NUMBERING.sub("", table.caption).rstrip(".: ")
-        captions = [caption] if caption else self._captions()
+        if not table.continued:
+            self._table_captions = [caption] if caption else self._captions()
+        captions = self._table_captions
         if table.caption:
             yield Written(table.caption, "heading")
         self._start_run("")
         for part in table_contents(table):
             if isinstance(part, Row):
-                yield Written(_joined(self._about(*captions, *part.group), part.text), "row")
+                yield Written(_joined(self._about(*captions, group=part.group), part.text), "row")
             elif isinstance(part, Field):
                 yield from self._field(part, captions)
             else:
@@ -186,6 +192,8 @@ def _is_clause(lead: str) -> bool:
 
 def _introduction(text: str) -> str:
     """The end of a paragraph, if it leads into what follows: a colon, a label or an unfinished line."""
+    if CAPTION.match(text) and _is_repeatable(text) and not is_sentence(caption := _NUMBERING.sub("", text)):
+        return caption.rstrip(".: ")
     last = sentences(text[-2 * _LONGEST_CONTEXT :] if "\x01" not in text else text)[-1]
     plain = unlinked(last)
     leads = plain.endswith(":") or (

@@ -84,17 +84,17 @@ def _grid(rows: Sequence[Sequence[Cell]]) -> _Grid:
             for spanned in places[top : top + max(cell.rows, 1)]:
                 spanned.update(dict.fromkeys(columns, cell))
                 count += len(columns)
-            _check_size(count)
+            check_size(count)
             left = columns.stop
     places = [row for row in places if any(cell.text for cell in row.values())]
     used = sorted(
         {at for row in places for at, cell in row.items() if cell.text and row.get(at - 1) is not cell}
     )
-    _check_size(len(used) * len(places))
+    check_size(len(used) * len(places))
     return [[row.get(at, _EMPTY) for at in used] for row in places]
 
 
-def _check_size(cells: int) -> None:
+def check_size(cells: int) -> None:
     if cells > MAX_CELLS:
         raise KbpopError(f"a table is over the limit of {MAX_CELLS:,} cells. Split it.")
 

@@ -1,9 +1,14 @@
-"""When a document was written, and by whom: from a field of its metadata, or from its opening lines."""
+"""A document's date, author and title: from the fields of its metadata, or from its opening lines."""
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import UTC, date, datetime
 
+from kbpop.plugin import Document, tidy
+
+from .structure import Element
+from .structure.layout import text_of
 from .structure.wording import is_label
 
 OPENING_LINES = 12
@@ -61,6 +66,11 @@ _BYLINE = re.compile(
 _NAME_WORD = re.compile(r"[^\W\d_]+(?:['’.-][^\W\d_]*)*")
 _PARTICLES = frozenset("al bin da de del della der di dos du el la le ten ter van von".split())
 _NO_PERSON = re.compile(r"(?i)\b(?:user|admin\w*|microsoft|adobe|unknown|anonymous|reporters?|press|and)\b")
+_NO_TITLE = re.compile(
+    r"(?i)^(?:about:|data:|www\.|microsoft \w+ - |\W*$)|://|\\|^/|^\S*_\S*$|\w\.(?:docx?|pdf|html?|indd|"
+    r"rtf|txt|tex|dvi|xlsx?|pptx?|odt|md)$|^\(?(?:untitled|unknown|anonymous|unspecified|title|(?:new |word )?"
+    r"document|book|slide|layout|(?:powerpoint )?presentation)[ -]?\d*\)?$"
+)
 
 
 def written_date(text: str) -> str:
@@ -96,6 +106,17 @@ def person_name(text: str) -> str:
     return (
         name if 2 <= len(words) <= 5 and named and not is_label(name) and not _NO_PERSON.search(name) else ""
     )
+
+
+def real_title(text: str) -> str:
+    """A title from a file's metadata, unless a program made it up: an address, a file's name, "Untitled"."""
+    return "" if _NO_TITLE.search(title := tidy(text)) else title
+
+
+def dated(document: Document, elements: Sequence[Element]) -> Document:
+    """The document with the date and the author that its opening lines give."""
+    lines = [line for element in elements if (line := text_of([element]))]
+    return replace(document, date=dateline(lines), author=byline(lines))
 
 
 def dateline(lines: Sequence[str]) -> str:
