@@ -68,8 +68,8 @@ _PARTICLES = frozenset("al bin da de del della der di dos du el la le ten ter va
 _NO_PERSON = re.compile(r"(?i)\b(?:user|admin\w*|microsoft|adobe|unknown|anonymous|reporters?|press|and)\b")
 _NO_TITLE = re.compile(
     r"(?i)^(?:about:|data:|www\.|microsoft \w+ - |\W*$)|://|\\|^/|^\S*_\S*$|\w\.(?:docx?|pdf|html?|indd|"
-    r"rtf|txt|tex|dvi|xlsx?|pptx?|odt|md)$|^\(?(?:untitled|unknown|anonymous|unspecified|title|(?:new |word )?"
-    r"document|book|slide|layout|(?:powerpoint )?presentation)[ -]?\d*\)?$"
+    r"rtf|txt|tex|dvi|xlsx?|pptx?|odt|md)$|^\(?(?:untitled|unknown|anonymous|unspecified|title|"
+    r"(?:new |word )?document|book|slide|layout|(?:powerpoint )?presentation)[ -]?\d*\)?$"
 )
 
 

@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = frozenset(
     "address article aside blockquote body caption center dd details dialog div dl dt fieldset figcaption "
-    "figure footer form header hgroup hr legend li main menu nav ol p pre section summary table td th tr ul".split()
+    "figure footer form header hgroup hr legend li main menu nav ol p pre section summary table "
+    "td th tr ul".split()
 ).union(_HEADINGS)
 _UNREAD = frozenset(
     "button del head iframe math noembed noframes noscript object rp rt s script select strike style svg "

@@ -23,7 +23,8 @@ from .wording import (
 _LONGEST_CONTEXT = 300
 """A longer heading or introduction is not repeated, in characters."""
 _NUMBERING = re.compile(
-    r"^(?:(?:Table|Exhibit|Item|Section) [A-Z]?\d+[\w.]*[.:]?|\d\d?(?:\.\d+)*[.)]|\d\d?(?:\.\d\d?)+) +(?:[-–—] )?"
+    r"^(?:(?:Table|Exhibit|Item|Section) [A-Z]?\d+[\w.]*[.:]?|"
+    r"\d\d?(?:\.\d+)*[.)]|\d\d?(?:\.\d\d?)+) +(?:[-–—] )?"
 )
 CAPTION = re.compile(r"(?:Table|TABLE|Exhibit) [A-Z]?\d")
 _TITLE_PARTS = re.compile(r" [-–—|·•] ")
