@@ -41,7 +41,7 @@ _WIKIPEDIA = re.compile(r'[<"]https?://en\.wikipedia\.org/wiki/([^>"]+)')
 _QUALIFIER = re.compile(r"(?<=\S) \([^()]*\)$")
 _YAGO_NOISE = re.compile(r"^[a-z]{2,3}/|^YAGO_NAME_|_Q\d+$")
 _YAGO_ESCAPE = re.compile(r"_[uU]([0-9A-Fa-f]{4})_")
-_YAGO_NAMELESS = ("wordnet_", "wikicat", "geoclass_", "yago", "id_")
+_YAGO_NAMELESS = re.compile(r"wordnet_|wikicat|geoclass_|yago|id_|_?Q\d+$|(fe)?male$")
 _LEGAL_FORM = re.compile(r",? (?:Inc|Ltd|Limited|LLC|plc|PLC|GmbH|AG|Corp|Corporation|S\.A|N\.V|F\.?C)\.?$")
 _CLUB_FORM = re.compile(
     r"^(?:1\. ?)?(?!.BC )(?:(?:[A-Z]\.){2,4}|[A-Z]{1,3}[CDFKV]|[ACSU]S|Vf[BL]) "
@@ -122,9 +122,12 @@ def identifier_name(iri: str) -> str:
     """The name that an IRI spells out, or "" for one such as Q42."""
     name = unquote(local_name(iri))
     if iri.startswith(YAGO):
-        if name.startswith(_YAGO_NAMELESS) or re.fullmatch(r"_?Q\d+|(fe)?male|.*_generic_instance", name):
+        if _YAGO_NAMELESS.match(name) or name.endswith("_generic_instance"):
             return ""
-        name = _YAGO_ESCAPE.sub(lambda found: chr(int(found[1], 16)), _YAGO_NOISE.sub("", name))
+        if "/" in name or "_Q" in name or "_NAME_" in name:
+            name = _YAGO_NOISE.sub("", name)
+        if "_u" in name or "_U" in name:
+            name = _YAGO_ESCAPE.sub(lambda found: chr(int(found[1], 16)), name)
     elif not iri.startswith(KB):
         if _OPAQUE.fullmatch(name):
             return ""

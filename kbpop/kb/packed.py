@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Ids = NDArray[np.int64]
-CHUNK = 1 << 16
+CHUNK = 1 << 11
 """How many rows are made into Python objects at a time."""
 _RECENT = 1 << 20
 

@@ -10,7 +10,7 @@ from pyoxigraph import Quad, RdfFormat, parse, serialize
 
 from kbpop.ontology.terms import KB
 
-from .batches import Batch, Rejected, Statements, check_length, text_blocks
+from .batches import Batch, Rejected, Statements, byte_blocks, check_length, text_blocks
 
 
 def _repeated(pattern: str) -> str:
@@ -57,8 +57,11 @@ class RdfReader:
     def read(self, stream: IO[bytes], annotations: bool = False) -> Statements:
         """`annotations` is for YAGO's .ntx, in which the dot that ends a line is optional."""
         if self._format in (RdfFormat.N_TRIPLES, RdfFormat.N_QUADS):
-            for line, block in text_blocks(stream):
-                yield from self._sift(block, line)
+            for line, block in byte_blocks(stream):
+                try:
+                    yield self._batch(parse(block, self._format))
+                except SyntaxError:
+                    yield from self._sift(block.decode(errors="surrogateescape"), line)
         elif self._format == RdfFormat.TURTLE:
             yield from self._turtle(stream, annotations)
         else:
@@ -147,11 +150,12 @@ class RdfReader:
     def _batch(self, statements: Iterable[Quad]) -> Batch:
         """Writing them out and cutting up the text is twice as fast as asking for each term."""
         triples = statements if self._format in _TRIPLES_ONLY else (quad.triple for quad in statements)
-        text = (serialize(triples, format=RdfFormat.N_TRIPLES) or b"").decode()
-        if " _:" in text or "\n_:" in text or text.startswith("_:"):
-            text = _BLANK_NODE.sub(self._renamed, text)
+        written = serialize(triples, format=RdfFormat.N_TRIPLES) or b""
+        text = written.decode()
+        if b" _:" in written or b"\n_:" in written or written.startswith(b"_:"):
+            text, written = _BLANK_NODE.sub(self._renamed, text), b""
         parts = _TRIPLE.split(text)
-        return Batch(parts[1::4], parts[2::4], parts[3::4])
+        return Batch(parts[1::4], parts[2::4], parts[3::4], written=written)
 
     def _renamed(self, found: re.Match[str]) -> str:
         return (

@@ -11,7 +11,8 @@ _PLUMBING = re.compile(
     r"|<https?://www\.wikidata\.org/wiki/Special:EntityData/|<http://wikiba\.se/"
 )
 _SITELINK = re.compile(r"<https://[\w-]+\.wi(?:ki[a-z]+|ktionary)\.org/")
-_SIGN = re.compile(rf"\n(?:<{re.escape(WD)}|{_PLUMBING.pattern}|{_SITELINK.pattern})")
+_SIGN = re.compile(f"<{re.escape(WD)}|{_PLUMBING.pattern}")
+_SAMPLE = 200
 _ABOUT, _LABEL = node(SCHEMA + "about"), node(RDFS + "label")
 _OF_PAGES = {node(SCHEMA + name) for name in ("inLanguage", "isPartOf", "name")}
 _OF_REVISIONS = {node(SCHEMA + name) for name in ("version", "dateModified")}
@@ -22,7 +23,8 @@ _Triple = tuple[str, str, str]
 
 
 def is_wikidatas(batch: Batch) -> bool:
-    return bool(_SIGN.search("\n".join(["", *set(batch.subjects)])))
+    """A dump says a good deal about each thing, so a sample of the subjects tells."""
+    return any(map(_SIGN.match, batch.subjects[:: len(batch.subjects) // _SAMPLE + 1]))
 
 
 def simplified(batch: Batch) -> Batch:
@@ -40,7 +42,7 @@ def plain_triple(triple: _Triple) -> _Triple | None:
         wording = _OF_PROPERTIES.get(predicate)
         return (subject.replace(WD, WDT), wording, object_) if wording else None
     if subject.startswith("<" + WD):
-        is_address = is_direct and object_[0] != '"' and not object_.startswith(f"<{WD}Q")
+        is_address = is_direct and object_.startswith(("<http", "_:")) and not object_.startswith(f"<{WD}Q")
         return None if is_address or predicate in _OF_REVISIONS or _PLUMBING.match(object_) else triple
     if _SITELINK.match(subject):
         if predicate == _ABOUT and subject.startswith("<https://en.wikipedia.org/"):

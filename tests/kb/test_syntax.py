@@ -1,13 +1,13 @@
 """Reading each format, with no store."""
 
-from io import BytesIO
+from io import BytesIO, TextIOWrapper
 
 import pyoxigraph as ox
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kbpop.kb.batches import Batch, Rejected
+from kbpop.kb.batches import Batch, Rejected, text_blocks
 from kbpop.kb.rdf import RdfReader
 from kbpop.kb.yago import read_yago, tsv_line
 from kbpop.ontology.literals import to_value
@@ -188,3 +188,15 @@ def test_an_endless_statement_is_refused(monkeypatch):
 def test_values(lexical, datatype, value):
     found = to_value(ox.Literal(lexical, datatype=ox.NamedNode(XSD + datatype)))
     assert found == (value and (value[0], XSD + value[1]))
+
+
+@given(st.text("a\r\n\ufeff", max_size=30), st.integers(1, 9))
+def test_blocks_hold_the_lines_that_python_reads(text, size):
+    lines = [line.removesuffix("\n") + "\n" for line in TextIOWrapper(BytesIO(text.encode()), "utf-8-sig")]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("kbpop.kb.batches.BLOCK", size)
+        blocks = list(text_blocks(BytesIO(text.encode())))
+    numbered = [row for first, block in blocks for row in enumerate(block.splitlines(keepends=True), first)]
+    assert [row for row in numbered if row[1] != "\n"] == [
+        row for row in enumerate(lines, 1) if row[1] != "\n"
+    ]
