@@ -8,13 +8,13 @@ import shutil
 import time
 from pathlib import Path
 
+from kbpop.api.status import overview
 from kbpop.documents import read_file
 from kbpop.extraction.setup import Setup
 from kbpop.ingestion.ingest import ingest
 from kbpop.plugin import Document
 from kbpop.registry import Registry
 from kbpop.store import Store
-from kbpop.store.status import overview
 
 from .harness import command_line, with_yago
 

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from .api.knowledge_base import KnowledgeBase
-    from .api.results import Claims, Rows, TextClaim
+    from .api.records import TextClaim
+    from .api.results import Claims, Rows
     from .api.text import TextExtractor, extract
     from .plugin import KbpopError
     from .progress import Progress
@@ -30,7 +31,7 @@ _MODULES = {
     "KnowledgeBase": ".api.knowledge_base",
     "Progress": ".progress",
     "Rows": ".api.results",
-    "TextClaim": ".api.results",
+    "TextClaim": ".api.records",
     "TextExtractor": ".api.text",
     "extract": ".api.text",
 }

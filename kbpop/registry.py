@@ -10,7 +10,7 @@ import pluggy
 
 from kbpop.plugin import KbpopError, Plugin, PluginError, hooks
 
-Role = Literal["reader", "recogniser", "linker", "extractor", "verifier"]
+Role = Literal["reader", "recogniser", "linker", "extractor", "verifier", "resolver"]
 ROLES: tuple[Role, ...] = get_args(Role)
 Settings = Mapping[str, Mapping[str, Any]]
 """By plugin name, then by setting."""

@@ -11,10 +11,11 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import minibatch
 
-from kbpop.extraction.setup import DEFAULT_THRESHOLD
+from kbpop.api import DEFAULT_THRESHOLD
 
 if TYPE_CHECKING:
-    from kbpop.api.results import Claims, TextClaim
+    from kbpop.api.records import TextClaim
+    from kbpop.api.results import Claims
 
 _KEY = "kbpop"
 
@@ -60,21 +61,24 @@ def make_component(
     settings: dict[str, dict[str, Any]] | None = None,
     min_confidence: float = DEFAULT_THRESHOLD,
     store: str | None = None,
+    preset: str | None = None,
+    verifiers: list[str] | None = None,
 ) -> Component:
     """The settings are those of `TextExtractor`."""
     return Component(
         {"model": model, "ner": ner, "relations": relations or (), "settings": settings}
-        | {"min_confidence": min_confidence, "store": store}
+        | {"min_confidence": min_confidence, "store": store, "preset": preset, "verifiers": verifiers or ()}
     )
 
 
 def _claims(doc: Doc) -> "Claims[TextClaim]":
-    from kbpop.api.results import Claims, TextClaim
-    from kbpop.store.claims import Argument, Evidence
+    from kbpop.api.records import Argument, Evidence, TextClaim
+    from kbpop.api.results import Claims
+    from kbpop.plugin import Qualifiers
 
-    kinds = {"subject": Argument, "object": Argument, "evidence": Evidence}
+    kinds = {"subject": Argument, "object": Argument, "evidence": Evidence, "qualifiers": Qualifiers}
     claims = (
-        TextClaim(**claim | {field: kind(**claim[field]) for field, kind in kinds.items()})
+        TextClaim(**claim | {field: kind(**claim.get(field, {})) for field, kind in kinds.items()})
         for claim in doc.user_data.get(_KEY, ())
     )
     return Claims(TextClaim, claims)

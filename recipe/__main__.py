@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from kbpop.model import BUNDLED
-from kbpop.training.fitting import check_destination
+from kbpop.training.outputs import check_destination
 
 from .material import sample_of_pairs, write_records
 from .prose.documents import generate

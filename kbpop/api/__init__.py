@@ -1,1 +1,5 @@
-"""The Python API, and what the page and the terminal share with it. Import its names from `kbpop`."""
+"""The Python API: the only way in for the command line and the page. Import its names from `kbpop`."""
+
+from kbpop.extraction.setup import DEFAULT_THRESHOLD
+
+__all__ = ["DEFAULT_THRESHOLD"]

@@ -23,15 +23,37 @@ def as_strings(given: Paths) -> tuple[str, ...]:
 
 
 def as_paths(given: Paths) -> list[Path]:
-    return [Path(path).expanduser() for path in as_strings(given)]
+    return [Path(path) for path in as_typed_paths(given)]
+
+
+def as_typed_paths(given: Paths) -> list[str]:
+    """An empty path, as from a variable that is not set, would otherwise mean the working directory."""
+    paths = as_strings(given)
+    if "" in paths:
+        raise KbpopError("a path is empty. The working directory is named by a dot.")
+    return [os.path.expanduser(path) for path in paths]
 
 
 def as_path(given: PathLike | None) -> Path | None:
     return Path(given).expanduser() if given else None
 
 
-def as_setup(model: PathLike | None, ner: str | None, relations: Names, settings: Settings | None) -> Setup:
-    return Setup(as_path(model), ner, as_strings(relations), settings or {})
+def as_setup(
+    model: PathLike | None,
+    ner: str | None,
+    relations: Names,
+    settings: Settings | None,
+    preset: str | None,
+    verifiers: Names,
+) -> Setup:
+    return Setup(
+        as_path(model),
+        ner,
+        as_strings(relations),
+        settings or {},
+        preset=preset,
+        verifiers=as_strings(verifiers),
+    )
 
 
 def as_end(given: str) -> Literal["subject", "object"]:

@@ -2,27 +2,38 @@
 
 import logging
 import os
-from collections.abc import Iterable
-from contextlib import AbstractContextManager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, get_args
 
+from kbpop.ingestion.opening import catch_up, reading, writing
 from kbpop.plugin import KbpopError
 from kbpop.progress import Progress
 from kbpop.registry import Settings
-from kbpop.store import Store, export, review
-from kbpop.store.browse import Explanation
-from kbpop.store.catalogue import ASSERTED
-from kbpop.store.claims import Filter, StoredClaim, search
-from kbpop.store.journal import Verdict
-from kbpop.store.query import DEFAULT_SECONDS, JSON, run_query, table_of
-from kbpop.store.status import Overview, overview
+from kbpop.store import Snapshot, Store
+from kbpop.views import export
+from kbpop.views.browse import SuggestedMerge
 
-from .arguments import Names, PathLike, Paths, as_end, as_path, as_paths, as_setup, as_statuses, as_strings
-from .lookup import checked, entity_iri, explanations
+from . import review
+from .arguments import (
+    Names,
+    PathLike,
+    Paths,
+    as_end,
+    as_path,
+    as_paths,
+    as_setup,
+    as_statuses,
+    as_strings,
+    as_typed_paths,
+)
+from .browser import Browser
+from .lookup import entity_iri, explanations
+from .records import ASSERTED, DEFAULT_SECONDS, JSON, Explanation, Filter, StoredClaim, Verdict
 from .results import Claims, Rows
-from .verdicts import standing
+from .status import Overview
 
 if TYPE_CHECKING:
     from kbpop.ingestion.report import Report
@@ -89,33 +100,53 @@ class KnowledgeBase:
         model: PathLike | None = None,
         ner: str | None = None,
         relations: Names = (),
+        preset: str | None = None,
+        verifiers: Names = (),
         settings: Settings | None = None,
         min_confidence: float | None = None,
         base: str | None = None,
         workers: int | None = None,
         scheduler: str | None = None,
         prune: bool = False,
+        reset_setup: bool = False,
     ) -> "Report":
-        """Extract facts from new and changed documents. With `workers=0`, plugins run in this process."""
+        """Extract facts from new and changed documents. With `workers=0`, plugins run in this process.
+
+        The store remembers the model, the plugins and their settings, until `reset_setup`.
+        """
         from kbpop.ingestion.ingest import ingest
 
         return ingest(
             self.store,
             as_paths(paths),
-            as_setup(model, ner, relations, settings),
+            as_setup(model, ner, relations, settings, preset, verifiers),
             min_confidence=min_confidence,
             base=base,
             workers=workers,
             scheduler=scheduler,
             prune=prune,
+            reset_setup=reset_setup,
             progress=self.progress,
         )
 
     def forget(self, paths: Paths) -> int:
-        """Retract files and folders. Returns the number of documents."""
+        """Retract files and folders, and erase their words. Returns the number of documents."""
         from kbpop.ingestion.files import forget
 
-        return forget(self.store, as_paths(paths))
+        typed = as_typed_paths(paths)
+        with writing(self.store, progress=self.progress) as writer:
+            count = forget(writer, typed)
+            if writer.state.traces:
+                self.progress.note(
+                    "Another command is reading the store, so some files still hold the "
+                    "forgotten words. Once it has ended, `kbpop rebuild` or any other write erases them."
+                )
+        return count
+
+    def rebuild(self) -> None:
+        """Make the facts, the search index and the RDF view again. Nothing is extracted."""
+        with writing(self.store, progress=self.progress) as writer:
+            writer.rebuild()
 
     def train(
         self,
@@ -143,7 +174,7 @@ class KnowledgeBase:
             Material(*files, per_relation or Material.per_relation),
             Path(out).expanduser(),
             Plan(ner, as_strings(relations), settings or {}, as_path(base), as_strings(keep)),
-            self.store.path,
+            self._training_store(),
             endpoint=endpoint,
             export=as_path(export),
             workers=workers,
@@ -157,6 +188,8 @@ class KnowledgeBase:
         model: PathLike | None = None,
         ner: str | None = None,
         relations: Names = (),
+        preset: str | None = None,
+        verifiers: Names = (),
         settings: Settings | None = None,
         entities_given: bool = False,
         one_sentence: bool = False,
@@ -170,7 +203,9 @@ class KnowledgeBase:
         return measure(
             as_paths(paths),
             Plan(ner, as_strings(relations), settings or {}, as_path(model)),
-            self.store.path,
+            self._training_store(),
+            preset=preset,
+            verifiers=as_strings(verifiers),
             entities_given=entities_given,
             one_sentence=one_sentence,
             folds=folds,
@@ -181,19 +216,19 @@ class KnowledgeBase:
     def query(self, sparql: str, *, timeout: float = DEFAULT_SECONDS, allow_network: bool = False) -> Rows:
         """SPARQL over the KB, the new facts and their provenance. CONSTRUCT gives rows of triples."""
         with (
-            self.store.read() as snapshot,
-            run_query(snapshot, sparql, [JSON], seconds=timeout, allow_network=allow_network) as answer,
+            self.browse() as browser,
+            browser.answer(sparql, [JSON], seconds=timeout, allow_network=allow_network) as answer,
         ):
-            return Rows(*table_of(answer))
+            return Rows(*answer.table())
 
     def facts(self) -> Rows:
         """The new triples, with the labels and types of the new entities."""
-        with self.store.read() as snapshot:
+        with self._exporting() as snapshot:
             return Rows(("subject", "predicate", "object"), map(tuple, export.facts(snapshot)))
 
     def claims(self, status: Names = ASSERTED) -> Claims[StoredClaim]:
         """Every claim with one of these statuses, or "all", in order of document and place."""
-        with self.store.read() as snapshot:
+        with self._exporting() as snapshot:
             return Claims(StoredClaim, export.claims(snapshot, as_statuses(status)))
 
     def search(
@@ -208,19 +243,27 @@ class KnowledgeBase:
         limit: int = 100,
     ) -> Claims[StoredClaim]:
         """The most confident claims that match. `text` is words of their labels or evidence."""
-        iri = entity and entity_iri(self.store, entity)
-        wanted = Filter(as_statuses(status), relation, document, iri, text, min_confidence)
-        with self.store.read() as snapshot:
-            return Claims(StoredClaim, search(snapshot, checked(snapshot, wanted), limit=limit).claims)
+        wanted = Filter(
+            as_statuses(status), relation, document, entity and self._iri(entity), text, min_confidence
+        )
+        with self._exporting() as snapshot:
+            browser = Browser(snapshot)
+            return Claims(StoredClaim, browser.search(browser.checked(wanted), limit=limit).claims)
 
     def explain(self, subject: str, relation: str = "", object: str = "") -> list[Explanation]:
         """The evidence for the fact of a claim's id, or for an entity's facts, and what stands against it."""
-        with self.store.read() as snapshot:
+        with reading(self.store, self.progress) as snapshot:
             return list(explanations(snapshot, subject, relation, object))
 
     def status(self) -> Overview:
-        with self.store.read() as snapshot:
-            return overview(snapshot)
+        with self.browse() as browser:
+            return browser.status()
+
+    @contextmanager
+    def browse(self) -> Iterator[Browser]:
+        """`with kb.browse() as browser:` answers many questions about one state of the store."""
+        with reading(self.store, self.progress) as snapshot:
+            yield Browser(snapshot)
 
     def export(
         self,
@@ -229,8 +272,12 @@ class KnowledgeBase:
         *,
         status: Names = ASSERTED,
         facts: bool = False,
+        notes: bool = False,
     ) -> None:
-        """Write the claims with their provenance, or only the new `facts`. The suffix implies the format."""
+        """Write the claims with their provenance, or only the new `facts`. The suffix implies the format.
+
+        `notes` adds every verdict to RDF, with its reviewer and note.
+        """
         target, statuses = Path(path).expanduser(), as_statuses(status)
         if not target.parent.is_dir():
             raise KbpopError(f"{path}: there is no folder {target.parent}.")
@@ -238,38 +285,65 @@ class KnowledgeBase:
         if not format:
             raise KbpopError(f"{path}: give a format, one of {', '.join(get_args(export.Format))}.")
         # The file is replaced only once the export is whole.
-        with self.store.read() as snapshot, TemporaryDirectory(dir=target.parent) as folder:
+        with self.browse() as browser, TemporaryDirectory(dir=target.parent) as folder:
             with (draft := Path(folder, "export")).open("wb") as out:
-                if facts:
-                    export.export_facts(snapshot, out, format)
-                else:
-                    export.export_claims(snapshot, out, format, statuses)
+                browser.export(out, format, statuses, facts, notes)
             draft.replace(target)
 
     def publish(
-        self, url: str, *, query_url: str | None = None, prefix: str | None = None
+        self,
+        url: str,
+        *,
+        query_url: str | None = None,
+        prefix: str | None = None,
+        status: Names = ASSERTED,
+        notes: bool = False,
+        take_over: bool = False,
     ) -> "PublishReport":
         """Write the facts and their provenance to a remote triplestore, and retract what has gone."""
         from kbpop.views.publishing import publish
 
-        return publish(self.store.path, url, query_url=query_url, prefix=prefix, progress=self.progress)
+        with self._exporting() as snapshot:
+            return publish(
+                snapshot,
+                url,
+                query_url=query_url,
+                prefix=prefix,
+                statuses=as_statuses([*ASSERTED, *as_strings(status)]),
+                notes=notes,
+                take_over=take_over,
+                progress=self.progress,
+            )
 
-    def serve(self, port: int = 0, *, read_only: bool = False) -> AbstractContextManager[str]:
-        """`with kb.serve() as url:` runs the page and the endpoint, on loopback, until the block ends."""
+    def serve(
+        self,
+        port: int = 0,
+        *,
+        read_only: bool = False,
+        host: str = "127.0.0.1",
+        allow_host: Sequence[str] = (),
+        timeout: float = DEFAULT_SECONDS,
+    ) -> AbstractContextManager[str]:
+        """`with kb.serve() as url:` runs the page and the endpoint until the block ends."""
         from kbpop.web.server import serving
 
-        return serving(self.store, port=port, reviewer=self.reviewer, read_only=read_only)
+        return serving(self, host, port, allowed_hosts=allow_host, read_only=read_only, seconds=timeout)
 
     def queue(self, limit: int = 20, *, relation: str = "", document: str = "") -> Claims[StoredClaim]:
-        """The claims that most want a verdict: conflicts, then the most doubtful."""
-        with self.store.read() as snapshot:
-            wanted = checked(snapshot, Filter(relation=relation, document=document))
-            return Claims(StoredClaim, review.review_queue(snapshot, wanted, limit=limit))
+        """The claims that most want a verdict: changed ones, conflicts, then the most doubtful."""
+        with self.browse() as browser:
+            wanted = browser.checked(Filter(relation=relation, document=document))
+            return Claims(StoredClaim, browser.queue(wanted, limit=limit))
+
+    def suggestions(self, limit: int = 20) -> list[SuggestedMerge]:
+        """Pairs of entities that the resolver thinks may be one. `merge` or `split` settles each."""
+        with self.browse() as browser:
+            return browser.suggestions(limit)
 
     def verdicts(self) -> list[Verdict]:
         """Those in force, the latest first."""
-        with self.store.read() as snapshot:
-            return standing(snapshot)
+        with self.browse() as browser:
+            return browser.verdicts()
 
     def accept(self, *claims: StoredClaim | str, note: str = "") -> list[Verdict]:
         return review.judge(self.store, _ids(claims), "accept", self.reviewer, note)
@@ -286,17 +360,36 @@ class KnowledgeBase:
         note: str = "",
     ) -> Verdict:
         """Say who a claim's "subject" or "object" is, throughout its document. None makes it a new entity."""
-        target = entity and entity_iri(self.store, entity)
+        target = entity and self._iri(entity)
         return review.relink(self.store, _ids([claim])[0], as_end(end), target, self.reviewer, note)
 
     def merge(self, entity: str, into: str, *, note: str = "") -> Verdict:
         """Make two entities one. Each is an IRI, or a name that only one has."""
-        iris = entity_iri(self.store, entity), entity_iri(self.store, into)
-        return review.merge(self.store, *iris, self.reviewer, note)
+        return review.merge(self.store, self._iri(entity), self._iri(into), self.reviewer, note)
+
+    def split(self, entity: str, other: str, *, note: str = "") -> Verdict:
+        """Keep two entities apart, whatever the resolver finds later."""
+        return review.split(self.store, self._iri(entity), self._iri(other), self.reviewer, note)
 
     def undo(self, verdict: Verdict | int | None = None) -> Verdict:
         """Take back a verdict, by default the latest. Returns the one taken back."""
         return review.undo(self.store, verdict.id if isinstance(verdict, Verdict) else verdict, self.reviewer)
+
+    def _iri(self, name: str) -> str:
+        with reading(self.store, self.progress) as snapshot:
+            return entity_iri(snapshot, name)
+
+    @contextmanager
+    def _exporting(self) -> Iterator[Snapshot]:
+        with reading(self.store, self.progress) as snapshot:
+            snapshot.note_export()
+            yield snapshot
+
+    def _training_store(self) -> Path:
+        """Training does without a store. One that is there must be up to date."""
+        if self.store.path.exists():
+            catch_up(self.store, self.progress)
+        return self.store.path
 
 
 def _ids(claims: Iterable[StoredClaim | str]) -> list[str]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from kbpop.ingestion.opening import writing
 from kbpop.kb.loading import LoadReport, prepare_load
 from kbpop.progress import SILENT, Progress
 from kbpop.store import Store
@@ -15,7 +16,6 @@ def load(
     """Takes the options of `prepare_load`. After any exception the store is as it was."""
     with (
         prepare_load(paths, progress=progress, **options) as job,
-        Store(store).write(create=True, progress=progress) as writer,
-        writer.change_kb(job.replace) as change,
+        writing(Store(store), create=True, progress=progress) as writer,
     ):
-        return job.build(change.rdf, change.folder, change.previous)
+        return writer.change_kb(job.build, job.replace)

@@ -4,21 +4,21 @@ import re
 from collections.abc import Container, Iterator
 
 from kbpop.plugin import KbpopError, name_key
-from kbpop.store import Snapshot, Store
-from kbpop.store.browse import Edge, Explanation, Node, explain, find_entities, get_entity
+from kbpop.store import Snapshot, claims
 from kbpop.store.catalogue import STATUSES
-from kbpop.store.claims import MOST_COUNTED, Filter, StoredClaim, get_claim, names_relation, search
-from kbpop.store.status import overview
+from kbpop.store.claims import StoredClaim
+from kbpop.store.facts import tallies
+from kbpop.store.search import MOST_COUNTED, Filter, names_relation, search
 from kbpop.store.vocabulary import RDFS, expand, shorten
+from kbpop.views.browse import Edge, Explanation, Node, current_iri, explain, find_entities, get_entity
 
 _CLAIM_ID = re.compile(r"<?(urn:kbpop:claim:)?[0-9a-f]{16,}-[0-9a-f]+>?")
 _LABEL = f"{RDFS}label"
 
 
-def entity_iri(store: Store, name: str) -> str:
+def entity_iri(snapshot: Snapshot, name: str) -> str:
     """The one entity with this IRI or name."""
-    with store.read() as snapshot:
-        nodes = _named(snapshot, name)
+    nodes = _named(snapshot, name)
     if len(nodes) > 1:
         raise KbpopError(
             f"'{name}' could be {' or '.join(shorten(n.iri or '') for n in nodes)}. Give the IRI."
@@ -28,10 +28,13 @@ def entity_iri(store: Store, name: str) -> str:
 
 def checked(snapshot: Snapshot, wanted: Filter) -> Filter:
     """The filter, unless it has a misspelt name, which would pass for a search that finds nothing."""
-    relations = {*snapshot.knowledge.ontology.relations, *overview(snapshot).relations}
+    relations = {
+        *snapshot.knowledge.ontology.relations,
+        *(relation for relation, _ in tallies(snapshot.db, "facts")),
+    }
     if wanted.relation and not any(names_relation(wanted.relation, iri) for iri in relations):
         raise KbpopError(f"the store has no relation named '{wanted.relation}'. `kbpop status` lists them.")
-    if wanted.document and not search(snapshot, Filter(STATUSES, document=wanted.document), limit=0).total:
+    if wanted.document and not search(snapshot.db, Filter(STATUSES, document=wanted.document), limit=0).total:
         raise KbpopError(f"the store has no claim from a file named '{wanted.document}'.")
     return wanted
 
@@ -41,13 +44,13 @@ def explanations(
 ) -> Iterator[Explanation]:
     """The fact of a claim's id, or an entity's facts. One that only the KB has comes with no claims."""
     if _CLAIM_ID.fullmatch(subject):
-        yield explain(snapshot, get_claim(snapshot, subject))
+        yield explain(snapshot, claims.get(snapshot.db, subject))
         return
     symmetric = {iri for iri, known in snapshot.knowledge.ontology.relations.items() if known.symmetric}
     shown: set[tuple[str, ...]] = set()
     for node in _named(snapshot, subject):
         wanted = Filter(STATUSES, relation, entity=node.iri or "", text="" if ":" in object else object)
-        for claim in search(snapshot, wanted, limit=MOST_COUNTED).claims:
+        for claim in search(snapshot.db, wanted, limit=MOST_COUNTED).claims:
             if _is_wanted(claim, node, relation, object) and (key := _key(claim, symmetric)) not in shown:
                 shown.add(key)
                 yield explain(snapshot, claim)
@@ -67,7 +70,7 @@ def _named(snapshot: Snapshot, name: str) -> list[Node]:
     if not nodes:
         raise KbpopError(f"the store has no entity named '{name}'.")
     return (
-        [node for node in nodes if node.iri == expand(name)]
+        [node for node in nodes if node.iri == current_iri(snapshot, name)]
         or [node for node in nodes if name_key(node.label) == name_key(name)]
         or nodes
     )

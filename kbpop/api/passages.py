@@ -7,9 +7,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from kbpop.plugin import Span
-from kbpop.store import Snapshot
-from kbpop.store.browse import identity_of, open_document
 from kbpop.store.claims import StoredClaim
+from kbpop.views.browse import StoredDocument
 
 PART_CHARACTERS = 40_000
 """A long document is shown this much at a time."""
@@ -49,17 +48,17 @@ def quotation(claim: StoredClaim) -> list[Piece]:
     return _elided(cut(text, [Span(0, len(text))], marks)[0], 240)
 
 
-def in_context(snapshot: Snapshot, claim: StoredClaim) -> list[Piece]:
+def in_context(document: StoredDocument, claim: StoredClaim) -> list[Piece]:
     """A claim's evidence amid its paragraph, with the pronouns that stand for its names marked too."""
-    text, findings, _, things = open_document(snapshot, claim.document_id, identity_of(snapshot))
+    text, blocks = document.content.text, document.content.blocks
     start, end = claim.evidence.start, claim.evidence.end
-    first = max((left for left, _ in findings.blocks if left <= start), default=0)
-    last = min((right for _, right in findings.blocks if right >= end), default=len(text))
+    first = max((block.start for block in blocks if block.start <= start), default=0)
+    last = min((block.end for block in blocks if block.end >= end), default=len(text))
     roles = {claim.subject.iri: "subject", claim.object.iri: "object"}
     marks = _marks(claim) + [
-        (left, right, roles[things[thing].term])
-        for left, right, thing, _ in findings.mentions
-        if start <= left < end and things[thing].term in roles
+        (mention.start, mention.end, roles[iri])
+        for mention in document.mentions
+        if start <= mention.start < end and (iri := mention.node.iri) and iri in roles
     ]
     before, after = [], []
     if start - first > _CONTEXT:

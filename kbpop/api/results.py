@@ -3,16 +3,16 @@
 from collections import namedtuple
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import fields, is_dataclass
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import pyoxigraph as ox
 
 from kbpop.plugin import KbpopError
-from kbpop.store.claims import Argument, Evidence, StoredClaim
-from kbpop.store.query import Term
+from kbpop.store.claims import TextClaim
 from kbpop.store.vocabulary import RDFS, WRITTEN_PREFIXES, XSD
+from kbpop.views.query import Term
 
 if TYPE_CHECKING:
     import pandas
@@ -21,19 +21,7 @@ if TYPE_CHECKING:
 _NUMBERS = {f"{XSD}integer": int, f"{XSD}decimal": float, f"{XSD}double": float, f"{XSD}float": float}
 
 
-@dataclass(frozen=True, slots=True)
-class TextClaim:
-    """A claim found in a string. Offsets slice that string."""
-
-    subject: Argument
-    predicate: str
-    object: Argument
-    evidence: Evidence
-    confidence: float
-    extractor: str
-
-
-AnyClaim = TypeVar("AnyClaim", bound=TextClaim | StoredClaim)
+AnyClaim = TypeVar("AnyClaim", bound=TextClaim)
 
 
 class Claims(list[AnyClaim]):
@@ -98,7 +86,7 @@ def _value(term: Term | None) -> object:
     return term.value
 
 
-def _triples(claim: TextClaim | StoredClaim) -> Iterator[ox.Triple]:
+def _triples(claim: TextClaim) -> Iterator[ox.Triple]:
     subject, object_ = ox.NamedNode(claim.subject.iri or ""), claim.object
     if object_.iri:
         yield ox.Triple(subject, ox.NamedNode(claim.predicate), ox.NamedNode(object_.iri))

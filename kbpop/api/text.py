@@ -9,16 +9,17 @@ from itertools import islice
 from kbpop.documents.language import keep_english
 from kbpop.extraction.pipeline import Pipeline
 from kbpop.extraction.setup import DEFAULT_THRESHOLD
+from kbpop.ingestion.opening import reading
 from kbpop.kb.index import empty_knowledge
 from kbpop.plugin import Analysis, Document, Skipped
 from kbpop.registry import Registry, Settings
 from kbpop.store import Store
-from kbpop.store import findings as stored
-from kbpop.store.claims import Argument, Evidence
-from kbpop.store.vocabulary import DEFAULT_BASE, digest, is_literal, value_of
+from kbpop.store.claims import Argument, Evidence, TextClaim, argument
+from kbpop.store.records import End, record_of
+from kbpop.store.vocabulary import DEFAULT_BASE, digest
 
 from .arguments import Names, PathLike, as_path, as_setup
-from .results import Claims, TextClaim
+from .results import Claims
 
 _BATCH = 64
 
@@ -32,6 +33,8 @@ class TextExtractor:
         *,
         ner: str | None = None,
         relations: Names = (),
+        preset: str | None = None,
+        verifiers: Names = (),
         settings: Settings | None = None,
         min_confidence: float = DEFAULT_THRESHOLD,
         store: PathLike | None = None,
@@ -39,11 +42,11 @@ class TextExtractor:
         self.min_confidence = min_confidence
         kb, self._base = empty_knowledge(), DEFAULT_BASE
         if path := as_path(store):
-            with Store(path).read() as snapshot:
+            with reading(Store(path)) as snapshot:
                 kb, self._base = snapshot.knowledge, snapshot.state.base
         registry = Registry()
         self._reader = registry.create("reader", "text")
-        self._pipeline = Pipeline(as_setup(model, ner, relations, settings), kb, registry)
+        self._pipeline = Pipeline(as_setup(model, ner, relations, settings, preset, verifiers), kb, registry)
 
     def __call__(self, text: str) -> Claims[TextClaim]:
         return next(self.pipe([text]))
@@ -63,25 +66,24 @@ class TextExtractor:
     def claims(self, analysis: Analysis) -> Claims[TextClaim]:
         """Those that reach `min_confidence`, with the IRIs that a store would give them."""
         text = analysis.document.text
-        found = stored.findings_of(analysis, digest(text))
+        record = record_of(analysis, digest(text))
 
-        def argument(end: stored.Argument) -> Argument:
-            thing, place = found.things[end.thing], (text[end.start : end.end], end.start, end.end)
-            if is_literal(thing.term):
-                value, datatype = value_of(thing.term)
-                return Argument(value, *place, value=value, datatype=datatype)
-            return Argument(thing.label, *place, iri=self._base + thing.term if thing.minted else thing.term)
+        def named(end: End) -> Argument:
+            entity = record.entities[end.entity]
+            term = self._base + entity.term if entity.minted else entity.term
+            return argument(term, entity.label, text, end.start, end.end)
 
         claims = (
             TextClaim(
-                argument(reading.subject),
-                reading.predicate,
-                argument(reading.object),
-                Evidence(text[reading.start : reading.end], reading.start, reading.end),
-                reading.confidence,
-                reading.extractors,
+                named(claim.subject),
+                claim.relation,
+                named(claim.object),
+                Evidence(text[claim.start : claim.end], claim.start, claim.end),
+                claim.confidence,
+                claim.extractors,
+                claim.qualifiers,
             )
-            for reading in found.readings
+            for claim in record.claims
         )
         return Claims(TextClaim, (claim for claim in claims if claim.confidence >= self.min_confidence))
 

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import os
 import sys
 from typing import Annotated
@@ -47,6 +48,8 @@ def main() -> None:
     # kbpop makes many small objects and few cycles, and the system frees memory faster than Python does.
     gc.set_threshold(50_000, 20, 100)
     atexit.register(gc.freeze)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a locale's encoding may lack some of a document's letters
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app()
     except (KbpopError, OSError) as error:

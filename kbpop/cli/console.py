@@ -4,12 +4,15 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kbpop.progress import Progress
 
 if TYPE_CHECKING:
     import rich.progress
+
+    from kbpop import KnowledgeBase
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -44,6 +47,13 @@ class _Bar(Progress):
 class _Notes(Progress):
     def note(self, message: str) -> None:
         say(message)
+
+
+def opened(store: Path, reviewer: str = "") -> "KnowledgeBase":
+    """For a command that shows no progress. A note, such as that the store is being migrated, still shows."""
+    from kbpop import KnowledgeBase
+
+    return KnowledgeBase(store, reviewer=reviewer, progress=_Notes())
 
 
 @contextmanager

@@ -15,7 +15,7 @@ from .console import printable
 from .options import DEFAULT_STORE
 
 if TYPE_CHECKING:
-    from kbpop.store.claims import StoredClaim
+    from kbpop.api.records import StoredClaim
 
 _WIDEST_PADDING = 60
 

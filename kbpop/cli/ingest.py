@@ -11,9 +11,11 @@ from .options import (
     DEFAULT_STORE,
     ModelOption,
     NerOption,
+    PresetOption,
     RelationsOption,
     SetOption,
     StoreOption,
+    VerifierOption,
     WorkersOption,
     plugin_settings,
 )
@@ -27,10 +29,12 @@ _LISTED = 20
 
 @commands.command()
 def ingest(
-    paths: Annotated[list[Path] | None, typer.Argument(metavar="PATH...", help="Files and folders.")] = None,
+    paths: Annotated[list[str] | None, typer.Argument(metavar="PATH...", help="Files and folders.")] = None,
+    preset: PresetOption = None,
     model: ModelOption = None,
     ner: NerOption = None,
     relations: RelationsOption = None,
+    verifiers: VerifierOption = None,
     settings: SetOption = None,
     min_confidence: Annotated[
         float | None,
@@ -48,27 +52,34 @@ def ingest(
     prune: Annotated[
         bool, typer.Option("--prune", help="Retract files that have vanished from the paths.")
     ] = False,
+    reset_setup: Annotated[
+        bool, typer.Option("--reset-setup", help="Drop the model, plugins and settings that the store keeps.")
+    ] = False,
     store: StoreOption = DEFAULT_STORE,
 ) -> None:
-    """Extract facts from new and changed documents into the store."""
-    from kbpop.extraction.setup import Setup
-    from kbpop.ingestion.ingest import ingest
-    from kbpop.store import Store
+    """Extract facts from new and changed documents into the store.
+
+    The store keeps the model, the plugins and their settings, so the next run needs none of those options.
+    """
+    from kbpop import KnowledgeBase
 
     if not paths and min_confidence is None and base is None:
         raise typer.BadParameter("name a file or a folder of documents.", param_hint="PATH")
-    setup = Setup(model, ner, tuple(relations or ()), plugin_settings(settings))
     with progress_bar() as progress:
-        report = ingest(
-            Store(store),
+        report = KnowledgeBase(store, progress=progress).ingest(
             paths or [],
-            setup,
+            model=model,
+            ner=ner,
+            relations=relations or (),
+            preset=preset,
+            verifiers=verifiers or (),
+            settings=plugin_settings(settings),
             min_confidence=min_confidence,
             base=base,
             workers=workers,
             scheduler=scheduler,
             prune=prune,
-            progress=progress,
+            reset_setup=reset_setup,
         )
     _summarise(report, store)
     raise typer.Exit(1 if report.failed else 0)
@@ -77,15 +88,26 @@ def ingest(
 @commands.command()
 def forget(
     paths: Annotated[
-        list[Path], typer.Argument(metavar="PATH...", help="Files and folders, which need not exist.")
+        list[str], typer.Argument(metavar="PATH...", help="Files and folders, which need not exist.")
     ],
     store: StoreOption = DEFAULT_STORE,
 ) -> None:
-    """Retract documents, and the facts that rest on them alone."""
-    from kbpop.ingestion.files import forget
-    from kbpop.store import Store
+    """Retract documents and the facts that rest on them alone, and erase their words from the store."""
+    from kbpop import KnowledgeBase
 
-    say(f"Forgot {counted(forget(Store(store), paths), 'document')}.")
+    with progress_bar() as progress:
+        count = KnowledgeBase(store, progress=progress).forget(paths)
+    say(f"Forgot {counted(count, 'document')}.")
+
+
+@commands.command()
+def rebuild(store: StoreOption = DEFAULT_STORE) -> None:
+    """Make the facts, the search index and the RDF view again. Nothing is extracted."""
+    from kbpop import KnowledgeBase
+
+    with progress_bar() as progress:
+        KnowledgeBase(store, progress=progress).rebuild()
+    say("Rebuilt the store's views.")
 
 
 def _summarise(report: "Report", store: Path) -> None:
@@ -109,6 +131,9 @@ def _summarise(report: "Report", store: Path) -> None:
             say(f"  {path}")
         if len(report.vanished) > _LISTED:
             say(f"  and {len(report.vanished) - _LISTED:,} more")
+    for place in report.out_of_reach[:_LISTED]:
+        say(f"\n{place} is empty or leads nowhere, as if its disk were away.")
+        say("Its documents keep their claims. If they are gone for good, `kbpop forget` retracts them.")
     if report.unreachable:
         say(f"\nThe model cannot extract: {', '.join(relation_name(r.iri) for r in report.unreachable)}.")
         say("`kbpop train` learns them. owl:equivalentProperty and owl:inverseOf map known ones onto them.")

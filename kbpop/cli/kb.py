@@ -6,7 +6,7 @@ import typer
 
 from .console import progress_bar, say
 from .display import next_command
-from .options import DEFAULT_STORE, StoreOption
+from .options import DEFAULT_STORE, NotesOption, StoreOption
 
 if TYPE_CHECKING:
     from kbpop.kb.loading import LoadReport
@@ -53,11 +53,10 @@ def load(
         raise typer.BadParameter("give a PATH, --endpoint or --ontology")
     if graphs and not endpoint:
         raise typer.BadParameter("it needs --endpoint", param_hint="--graph")
-    from kbpop.api import loading
+    from kbpop import KnowledgeBase
 
     with progress_bar() as progress:
-        report = loading.load(
-            store,
+        report = KnowledgeBase(store, progress=progress).load(
             paths or (),
             endpoint=endpoint,
             graphs=graphs or (),
@@ -65,7 +64,6 @@ def load(
             essential=essential,
             strict=strict,
             replace=replace,
-            progress=progress,
         )
     _summarise(report)
     say(f"Next: {next_command('ingest FOLDER', store)}")
@@ -99,16 +97,28 @@ def publish(
             "--prefix", metavar="IRI", help="The start of the graphs' names. Default: this store's own."
         ),
     ] = None,
+    status: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="S", help="Also claims that are conflict, weak or rejected, or all. Repeatable."
+        ),
+    ] = None,
+    notes: NotesOption = False,
+    take_over: Annotated[
+        bool, typer.Option("--take-over", help="Replace what another store has published under the prefix.")
+    ] = False,
     store: StoreOption = DEFAULT_STORE,
 ) -> None:
     """Write the facts and their provenance to a remote triplestore, and retract what has gone.
 
     Credentials come from KBPOP_ENDPOINT_USER and KBPOP_ENDPOINT_PASSWORD, or KBPOP_ENDPOINT_TOKEN.
     """
-    from kbpop.views import publishing
+    from kbpop import KnowledgeBase
 
     with progress_bar() as progress:
-        report = publishing.publish(store, url, query_url=query_url, prefix=prefix, progress=progress)
+        report = KnowledgeBase(store, progress=progress).publish(
+            url, query_url=query_url, prefix=prefix, status=status or (), notes=notes, take_over=take_over
+        )
     say(
         f"Graphs: {report.written:,} written, {report.unchanged:,} unchanged, {report.retracted:,} retracted."
     )

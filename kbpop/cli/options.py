@@ -3,7 +3,7 @@
 import json
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -23,9 +23,22 @@ RelationsOption = Annotated[
     list[str] | None,
     typer.Option("--relations", metavar="NAME", help="A relation extractor. Repeat it to run several."),
 ]
+PresetOption = Annotated[
+    Literal["fast", "default", "careful"] | None,
+    typer.Option(case_sensitive=False, help="Trade speed against accuracy. Other options override it."),
+]
+VerifierOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--verifier", metavar="NAME", help="A verifier of claims, or none. Repeat it to run several."
+    ),
+]
 SetOption = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="PLUGIN.KEY=VALUE", help="A plugin's setting. It overrides kbpop.toml."),
+]
+NotesOption = Annotated[
+    bool, typer.Option("--notes", help="Include every verdict, with its reviewer's name and note.")
 ]
 WorkersOption = Annotated[
     int | None, typer.Option("--workers", min=1, metavar="N", help="Processes. Default: one for each core.")

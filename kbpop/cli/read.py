@@ -12,13 +12,13 @@ import typer
 
 from kbpop.plugin import KbpopError
 
-from .console import printable, say
+from .console import opened, printable, say
 from .display import counted, print_table, relation_name
-from .options import DEFAULT_STORE, ModelOption, StoreOption
+from .options import DEFAULT_STORE, ModelOption, NotesOption, StoreOption
 
 if TYPE_CHECKING:
-    from kbpop.store.query import Answer
-    from kbpop.store.status import Overview
+    from kbpop.api.records import Answer
+    from kbpop.api.status import Overview
 
 commands = typer.Typer()
 
@@ -39,16 +39,13 @@ def query(
     store: StoreOption = DEFAULT_STORE,
 ) -> None:
     """Run SPARQL over the KB, the new facts and their provenance."""
-    from kbpop.store import Store
-    from kbpop.store.query import CSV, JSON, TSV, TURTLE, XML, copy_answer, run_query
+    from kbpop.api.records import CSV, JSON, TSV, TURTLE, XML
 
     kinds = {"table": JSON, "csv": CSV, "tsv": TSV, "json": JSON, "xml": XML, "turtle": TURTLE}
     accept = [kinds[format]] if format else [JSON, TURTLE]
     with (
-        Store(store).read() as snapshot,
-        run_query(
-            snapshot, _query_text(text), accept, seconds=timeout, allow_network=allow_network
-        ) as answer,
+        opened(store).browse() as browser,
+        browser.answer(_query_text(text), accept, seconds=timeout, allow_network=allow_network) as answer,
     ):
         if format == "turtle" and answer.media_type != TURTLE:
             raise KbpopError("only CONSTRUCT and DESCRIBE give Turtle. Choose another --format.")
@@ -56,7 +53,7 @@ def query(
             _print_results(answer)
         else:
             with _output() as out:
-                copy_answer(answer, out)
+                answer.copy(out, for_spreadsheet=True)
                 out.write(b"\n" if format in ("json", "xml") else b"")
 
 
@@ -78,12 +75,11 @@ def export(
     facts: Annotated[
         bool, typer.Option("--facts", help="Only the new plain triples, ready to add to the KB.")
     ] = False,
+    notes: NotesOption = False,
     store: StoreOption = DEFAULT_STORE,
 ) -> None:
     """Write claims with their provenance to standard output."""
-    from kbpop.store import Store
-    from kbpop.store.catalogue import ASSERTED, STATUSES
-    from kbpop.store.export import export_claims, export_facts
+    from kbpop.api.records import ASSERTED, STATUSES
 
     groups: dict[str, Any] = {name: (name,) for name in STATUSES} | {"asserted": ASSERTED, "all": STATUSES}
     names = [name.strip().lower() for given in status or ["asserted"] for name in given.split(",")]
@@ -95,21 +91,15 @@ def export(
         raise typer.BadParameter(
             "YAGO's TSV has no place for provenance. Add --facts, or choose csv.", param_hint="--format"
         )
-    with Store(store).read() as snapshot, _output() as out:
-        if facts:
-            export_facts(snapshot, out, format or "turtle")
-        else:
-            export_claims(snapshot, out, format or "jsonl", [s for name in names for s in groups[name]])
+    statuses = [status for name in names for status in groups[name]]
+    with opened(store).browse() as browser, _output() as out:
+        browser.export(out, format or ("turtle" if facts else "jsonl"), statuses, facts, notes)
 
 
 @commands.command()
 def status(model: ModelOption = None, store: StoreOption = DEFAULT_STORE) -> None:
     """Count what the store holds, and list the relations that the model extracts."""
-    from kbpop.store import Store
-    from kbpop.store.status import overview
-
-    with Store(store).read() as snapshot:
-        found = overview(snapshot)
+    found = opened(store).status()
     outdated = (
         f" ({found.outdated:,} read before the KB changed: ingest them again)" if found.outdated else ""
     )
@@ -122,6 +112,7 @@ def status(model: ModelOption = None, store: StoreOption = DEFAULT_STORE) -> Non
         "Claims": ", ".join(f"{count:,} {name}" for name, count in found.claims.items()),
         "Verdicts": f"{found.verdicts:,}{waiting}",
         "Threshold": "not set yet" if found.threshold is None else found.threshold,
+        "Setup": found.setup,
         "New IRIs": f"{found.base}…",
     }
     for name, value in lines.items():
@@ -130,14 +121,16 @@ def status(model: ModelOption = None, store: StoreOption = DEFAULT_STORE) -> Non
 
 
 def _print_relations(found: "Overview", folder: Path | None) -> None:
-    from kbpop.store.status import model_scores
+    from kbpop.model import Model
 
     try:
-        name, scores = model_scores(found, folder)
+        model = Model.open(folder or found.model_folder)
+        name = f"{model.name} ({folder or found.model_folder or 'bundled'})"
     except KbpopError as error:
         if folder:
             raise
-        name, scores = f"{found.model} (cannot be opened: {error})", {}
+        model, name = Model(Path()), f"{found.model} (cannot be opened: {error})"
+    scores = model.scores
     print(printable(f"{'Model':<11}{name}\n"))
     rows = []
     for iri in sorted({*scores, *found.relations}, key=relation_name):
@@ -150,6 +143,8 @@ def _print_relations(found: "Overview", folder: Path | None) -> None:
         )
     print_table(["relation", "new", "known", "conflict", "precision", "recall", "F1", "of"], rows)
     print("\nPrecision, recall and F1 are the model's, in percent, on that many facts held out in training.")
+    if model.withheld:
+        print(printable(f"Not asserted by default: {', '.join(sorted(map(relation_name, model.withheld)))}."))
 
 
 def _query_text(argument: str) -> str:
@@ -167,15 +162,14 @@ def _query_text(argument: str) -> str:
 def _print_results(answer: "Answer") -> None:
     import pyoxigraph as ox
 
-    from kbpop.store.query import table_of
-    from kbpop.store.vocabulary import shorten
+    from kbpop.api.records import shorten
 
     def cell(term: object) -> str:
         if isinstance(term, ox.NamedNode):
             return shorten(term.value)
         return term.value if isinstance(term, ox.Literal) else str(term or "")
 
-    columns, rows = table_of(answer)
+    columns, rows = answer.table()
     print_table(columns, [[cell(term) for term in row] for row in rows])
     sys.stdout.flush()
     say(counted(len(rows), "row"))

@@ -7,25 +7,26 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from .console import say
+from .console import opened, say
 from .display import next_command
 from .options import DEFAULT_STORE, StoreOption
 
 if TYPE_CHECKING:
     from kbpop import KnowledgeBase
-    from kbpop.store.journal import Verdict
+    from kbpop.api.records import Verdict
 
 commands = typer.Typer()
 
 ReviewerOption = Annotated[
     str, typer.Option(envvar="KBPOP_REVIEWER", metavar="NAME", help="Who to credit with the verdicts.")
 ]
-Action = Literal["list", "accept", "reject", "link", "merge", "undo", "log"]
+Action = Literal["list", "accept", "reject", "link", "merge", "split", "undo", "log"]
 _OPERANDS: dict[Action | None, tuple[range, str]] = {
     "accept": (range(1, 1 << 30), "the ids of claims"),
     "reject": (range(1, 1 << 30), "the ids of claims"),
     "link": (range(3, 4), "ID subject|object ENTITY|new"),
     "merge": (range(2, 3), "two entities"),
+    "split": (range(2, 3), "two entities"),
     "undo": (range(2), "at most one verdict's number"),
 }
 
@@ -38,11 +39,9 @@ def explain(
     store: StoreOption = DEFAULT_STORE,
 ) -> None:
     """Show the evidence for a fact, or for an entity's facts, and what stands against it."""
-    from kbpop import KnowledgeBase
-
     from .reviewing import print_explanation
 
-    for explanation in KnowledgeBase(store).explain(subject, relation, object):
+    for explanation in opened(store).explain(subject, relation, object):
         print_explanation(explanation)
 
 
@@ -67,6 +66,7 @@ def review(
     reject ID...                       Reject claims
     link ID subject|object ENTITY|new  Correct a link, throughout its document
     merge ENTITY ENTITY                Make two entities one
+    split ENTITY ENTITY                Keep two entities apart
     undo [NUMBER]                      Take back a verdict, by default the latest
     log                                The verdicts in force
     """
@@ -78,12 +78,11 @@ def review(
         or (action == "undo" and not all(number.isdecimal() for number in given))
     ):
         raise typer.BadParameter(f"`review {action}` takes {wanted}.")
-    from kbpop import KnowledgeBase
-    from kbpop.api.verdicts import summary
+    from kbpop.api.review import summary
 
     from . import reviewing
 
-    kb = KnowledgeBase(store, reviewer=reviewer)
+    kb = opened(store, reviewer)
     if action is None:
         reviewing.Session(kb, relation, document).run()
     elif action == "list":
@@ -114,21 +113,10 @@ def serve(
     store: StoreOption = DEFAULT_STORE,
 ) -> None:
     """Serve a page for browsing and reviewing, and a read-only SPARQL endpoint."""
-    from kbpop.store import Store
-    from kbpop.web.server import serving
-
-    with (
-        suppress(KeyboardInterrupt),
-        serving(
-            Store(store),
-            host,
-            port,
-            allowed_hosts=allow_host or (),
-            reviewer=reviewer,
-            read_only=read_only,
-            seconds=timeout,
-        ) as url,
-    ):
+    server = opened(store, reviewer).serve(
+        port, read_only=read_only, host=host, allow_host=allow_host or (), timeout=timeout
+    )
+    with suppress(KeyboardInterrupt), server as url:
         say(f"The page is at {url} and the endpoint at {url}sparql. Ctrl-C stops the server.")
         if not _is_loopback(host):
             may = "read the store" if read_only else "read the store and give verdicts"
@@ -137,8 +125,8 @@ def serve(
 
 
 def _give(kb: "KnowledgeBase", action: Action, given: list[str], note: str) -> "list[Verdict]":
-    if action == "merge":
-        return [kb.merge(given[0], given[1], note=note)]
+    if action in ("merge", "split"):
+        return [(kb.merge if action == "merge" else kb.split)(given[0], given[1], note=note)]
     if action == "link":
         return [kb.relink(given[0], given[1], None if given[2] == "new" else given[2], note=note)]
     return (kb.accept if action == "accept" else kb.reject)(*given, note=note)

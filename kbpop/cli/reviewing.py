@@ -7,15 +7,10 @@ from collections.abc import Iterable, Sequence
 import typer
 
 from kbpop import KnowledgeBase
-from kbpop.api.lookup import checked
-from kbpop.api.passages import Piece, in_context, quotation
-from kbpop.api.verdicts import summary
+from kbpop.api.passages import Piece, quotation
+from kbpop.api.records import Argument, Edge, Explanation, Filter, Node, StoredClaim, Verdict, shorten
+from kbpop.api.review import summary
 from kbpop.plugin import KbpopError, tidy
-from kbpop.store import browse, review
-from kbpop.store.browse import Edge, Explanation, Node
-from kbpop.store.claims import Argument, Filter, StoredClaim, get_claim
-from kbpop.store.journal import Verdict
-from kbpop.store.vocabulary import shorten
 
 from .console import printable, say
 from .display import counted, print_table, relation_name
@@ -35,7 +30,7 @@ def print_explanation(explanation: Explanation) -> None:
 
 
 def print_queue(queue: Sequence[StoredClaim]) -> None:
-    rows = [(c.id, c.status, f"{c.confidence:.2f}", _triple(c), tidy(c.evidence.text)) for c in queue]
+    rows = [(c.id, _status(c), f"{c.confidence:.2f}", _triple(c), tidy(c.evidence.text)) for c in queue]
     if rows:
         print_table(("id", "status", "confidence", "claim", "evidence"), rows)
     else:
@@ -52,8 +47,8 @@ class Session:
 
     def __init__(self, kb: KnowledgeBase, relation: str, document: str) -> None:
         self._kb = kb
-        with kb.store.read() as snapshot:
-            self._wanted = checked(snapshot, Filter(relation=relation, document=document))
+        with kb.browse() as browser:
+            self._wanted = browser.checked(Filter(relation=relation, document=document))
         self._skipped = 0
         self._again = ""
         """The id of a claim to show next, whatever its place in the queue."""
@@ -77,13 +72,13 @@ class Session:
             say(f"{counted(len(self._given), 'verdict')} given. The next `kbpop train` learns from them.")
 
     def _show(self) -> StoredClaim | None:
-        with self._kb.store.read() as snapshot:
-            queue = review.review_queue(snapshot, self._wanted, self._skipped, 1)
-            claim = get_claim(snapshot, self._again) if self._again else next(iter(queue), None)
+        with self._kb.browse() as browser:
+            queue = browser.queue(self._wanted, self._skipped, 1)
+            claim = browser.claim(self._again) if self._again else next(iter(queue), None)
             if claim:
                 print()
-                _print_fact(claim, browse.explain(snapshot, claim, 5).against)
-                _print_claim(claim, in_context(snapshot, claim))
+                _print_fact(claim, browser.explain(claim, 5).against)
+                _print_claim(claim, browser.in_context(claim))
         return claim
 
     def _do(self, key: str, claim: StoredClaim | None) -> None:
@@ -114,8 +109,8 @@ class Session:
             return None
         end = claim.subject if key == "s" else claim.object
         name = _line(f"Search for a name or an IRI [{end.text}]:") or end.text
-        with self._kb.store.read() as snapshot:
-            nodes = [node for node in browse.find_entities(snapshot, name, 10) if node.iri != end.iri]
+        with self._kb.browse() as browser:
+            nodes = [node for node in browser.entities(name, 10) if node.iri != end.iri]
         choices = {str(n): node.iri for n, node in enumerate(nodes, 1)} | ({} if merging else {"n": None})
         for n, node in enumerate(nodes, 1):
             say(f"  {n}  {node.label}  {shorten(node.iri or '')}")
@@ -153,6 +148,10 @@ def _triple(fact: Edge | StoredClaim) -> str:
     return f"{fact.subject.label}  {relation_name(fact.predicate)}  {fact.object.label}"
 
 
+def _status(claim: StoredClaim) -> str:
+    return "confirmed" if claim.confirmed else claim.status + " (changed)" * claim.changed
+
+
 def _standing(fact: Edge | StoredClaim) -> str:
     return f"{fact.status}, {fact.confidence:.2f}" if fact.status else "in the KB"
 
@@ -170,9 +169,10 @@ def _print_fact(fact: Edge | StoredClaim, against: Iterable[Edge]) -> None:
 
 def _print_claim(claim: StoredClaim, pieces: Iterable[Piece]) -> None:
     where = [claim.document, claim.record, claim.evidence.page and f"page {claim.evidence.page}"]
-    status = "confirmed" if claim.confirmed else claim.status
     source = ", ".join(tidy(part) for part in where if part)
-    print(printable(f"  {source}: {status}, {claim.confidence:.2f} by {claim.extractor}, id {claim.id}"))
+    print(
+        printable(f"  {source}: {_status(claim)}, {claim.confidence:.2f} by {claim.extractor}, id {claim.id}")
+    )
     typer.echo("    " + "".join(map(_styled, pieces)))
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kbpop.extraction.setup import DEFAULT_THRESHOLD
+from kbpop.api import DEFAULT_THRESHOLD
 
 from .console import progress_bar, say
 from .display import counted, next_command, print_table, relation_name
@@ -15,9 +15,11 @@ from .options import (
     DEFAULT_STORE,
     ModelOption,
     NerOption,
+    PresetOption,
     RelationsOption,
     SetOption,
     StoreOption,
+    VerifierOption,
     WorkersOption,
     plugin_settings,
 )
@@ -93,9 +95,11 @@ def evaluate(
     paths: Annotated[
         list[Path], typer.Argument(metavar="PATH...", help="Labelled documents; with --hide, any documents.")
     ],
+    preset: PresetOption = None,
     model: ModelOption = None,
     ner: NerOption = None,
     relations: RelationsOption = None,
+    verifiers: VerifierOption = None,
     entities_given: Annotated[
         bool, typer.Option("--entities-given", help="Use the labelled entities.")
     ] = False,
@@ -122,7 +126,7 @@ def evaluate(
     if folds and hide:
         raise typer.BadParameter("give --folds or --hide, not both")
     from kbpop import KnowledgeBase
-    from kbpop.training.plot import plot_precision_recall
+    from kbpop.api.models import plot_precision_recall
 
     with progress_bar() as progress:
         card = KnowledgeBase(store, progress=progress).evaluate(
@@ -131,6 +135,8 @@ def evaluate(
             ner=ner,
             relations=relations or (),
             settings=plugin_settings(settings),
+            preset=preset,
+            verifiers=verifiers or (),
             entities_given=entities_given,
             one_sentence=one_sentence,
             folds=folds,
@@ -142,7 +148,7 @@ def evaluate(
 
 
 def _report_training(trained: "Trained") -> None:
-    from kbpop.training.train import FEW_EXAMPLES
+    from kbpop.api.models import FEW_EXAMPLES
 
     model = trained.model
     rows = [

@@ -1,17 +1,17 @@
-"""Which files the store holds, which of them are due, and which have vanished."""
+"""Which of the store's files are due, which have moved along with the store, and which have vanished."""
 
-import json
 import os
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
 from kbpop.documents import File
 from kbpop.plugin import KbpopError
-from kbpop.store import Store, Writer
-from kbpop.store.catalogue import inserted
+from kbpop.store import files
+from kbpop.store.files import StoredFile
+
+from .writer import Writer
 
 _SETTLED_SECONDS = 2
 """File times are this coarse at worst, so a younger file could change again unnoticed."""
@@ -19,8 +19,7 @@ _SETTLED_SECONDS = 2
 
 @dataclass(slots=True)
 class DueFile:
-    path: Path
-    number: int
+    stored: StoredFile
     signature: str
     size: int
     outdated: bool
@@ -29,101 +28,102 @@ class DueFile:
     """What must end before it is done: reading it, and each of its documents that a worker has."""
     failed: bool = False
     notes: list[str] = field(default_factory=list)
-
-
-class DoneFile(NamedTuple):
-    documents: int
-    notes: list[str]
-    """What was skipped when it was read."""
+    skips: int = 0
 
 
 class Files:
-    """A file is known by its absolute path, so reaching it through another root makes no second copy."""
+    """`stamp` is a digest of how files are read. With `any_stamp`, only a change to a file makes it due."""
 
-    def __init__(self, writer: Writer, stamp: str = "") -> None:
+    def __init__(self, writer: Writer, stamp: str, any_stamp: bool) -> None:
         self._writer = writer
         self._db = writer.db
         self._stamp = stamp
+        self.any_stamp = any_stamp
         self._present: set[int] = set()
 
-    def check(self, file: File) -> DueFile | DoneFile | KbpopError:
+    def check(self, file: File) -> DueFile | StoredFile | KbpopError:
+        """The stored file itself if it is up to date."""
         path = os.fsencode(file.location)
         try:
             stat = os.stat(path)
         except OSError as error:
             return KbpopError(f"{file.path}: {error.strerror}.")
-        signature = self._stamp
-        if not 0 <= time.time() - stat.st_ctime < _SETTLED_SECONDS:
-            signature += f" {stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}"
-        number, stored, notes, documents = self._db.execute(
-            "SELECT id, signature, notes, (SELECT count(*) FROM documents WHERE file = files.id) "
-            "FROM files WHERE path = ?",
-            (path,),
-        ).fetchone() or (0, "", "", 0)
-        self._present.add(number)
-        if stored == signature != self._stamp:
-            return DoneFile(documents, json.loads(notes))
-        if not number:
-            number = inserted(self._db, "INSERT INTO files (path) VALUES (?)", (path,))
-        # Until it is done, it is due even if the setup goes back to what it was.
-        self._db.execute(
-            "UPDATE files SET signature = ?, name = coalesce(name, ?) WHERE id = ?",
-            (self._stamp, file.name, number),
+        young = 0 <= time.time() - stat.st_ctime < _SETTLED_SECONDS
+        signature = "" if young else f"{stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}"
+        stored = files.at(self._db, path)
+        if not stored or stored.pruned:
+            key = stored.key if stored else ""
+            self._writer.rename(files.add(self._db, self._writer.folder.path, file.root, file.name, key))
+            stored = files.at(self._db, path)
+            assert stored
+        self._present.add(stored.number)
+        outdated = stored.stamp != self._stamp and not (self.any_stamp and stored.documents)
+        if signature and stored.signature == signature and not outdated:
+            return stored
+        files.begin(
+            self._db, stored.number, stored.stamp if self.any_stamp and stored.documents else self._stamp
         )
-        return DueFile(file.path, number, signature, stat.st_size, not stored.startswith(self._stamp))
+        return DueFile(stored, signature, stat.st_size, outdated)
 
     def finish(self, file: DueFile) -> None:
-        self._db.execute(
-            "UPDATE files SET signature = ?, notes = ? WHERE id = ?",
-            (file.signature, json.dumps(file.notes), file.number),
-        )
+        files.finish(self._db, file.stored.number, file.signature, file.notes, file.skips)
 
-    def under(self, root: Path) -> list[tuple[int, bytes]]:
-        """The file with this path, or all those in this folder."""
-        folder = bytes(root).rstrip(os.sep.encode())
-        first, last = folder + os.sep.encode(), folder + bytes([ord(os.sep) + 1])
-        query = "SELECT id, path FROM files WHERE path = ? OR path > ? AND path < ? ORDER BY path"
-        return self._db.execute(query, (folder, first, last)).fetchall()
-
-    def vanished(self, roots: Sequence[Path]) -> Iterator[tuple[int, Path]]:
-        """The files with documents that are gone for certain, and not merely out of reach."""
-        for number, path in dict(row for root in roots for row in self.under(root)).items():
-            if number in self._present:
-                continue
-            try:
-                os.stat(path)
-            except (FileNotFoundError, NotADirectoryError):
-                if self._db.execute("SELECT 1 FROM documents WHERE file = ?", (number,)).fetchone():
-                    yield number, Path(os.fsdecode(path))
-                else:
-                    self.retract(number)
-            except OSError:
-                continue
-
-    def retract(self, number: int) -> int:
-        count = self._writer.retract(
-            self._db.execute("SELECT id, key FROM documents WHERE file = ?", (number,))
-        )
-        self._db.execute("DELETE FROM files WHERE id = ?", (number,))
-        return count
-
-    def named(self, path: Path) -> list[int]:
-        """The files that a person means by a path: a file, a folder, or a name that `export` shows."""
-        found = self.under(path.absolute().parent.resolve() / path.name) or self.under(path.resolve())
-        if not found:
-            found = self._db.execute(
-                "SELECT id, path FROM files WHERE name = ?", (path.as_posix(),)
-            ).fetchall()
-            if len(found) > 1:
-                choices = ", ".join(os.fsdecode(full) for _, full in found)
-                raise KbpopError(f"{path}: several documents have this name. Give one of: {choices}.")
-        if not found:
-            raise KbpopError(f"{path}: the store holds no such file or folder. Nothing was forgotten.")
-        return [number for number, _ in found]
+    def missing(self, roots: Sequence[Path]) -> Iterator[StoredFile]:
+        """The files under some paths that are not there now."""
+        for file in dict.fromkeys(file for root in roots for file in files.under(self._db, root)):
+            if file.number not in self._present and not file.pruned:
+                try:
+                    os.stat(file.location)
+                except (FileNotFoundError, NotADirectoryError):
+                    yield file
+                except OSError:
+                    continue
 
 
-def forget(store: Store, paths: Sequence[Path]) -> int:
-    """Retract files and folders, with their claims. Returns the number of documents."""
-    with store.write() as writer:
-        files = Files(writer)
-        return sum(files.retract(number) for number in {n for path in paths for n in files.named(path)})
+def out_of_reach(path: Path) -> Path | None:
+    """What suggests that a missing file's disk is away: a link that leads nowhere, or a bare mount point."""
+    nearest = next(place for place in (path, *path.parents) if os.path.lexists(place))
+    if not nearest.exists():
+        return nearest
+    for parent, folders, names in os.walk(nearest):
+        links = [name for name in folders if os.path.islink(os.path.join(parent, name))]
+        if any(not name.startswith(".") for name in names + links):
+            return None
+    return nearest if nearest.is_dir() else None
+
+
+def follow_moves(writer: Writer, named: Sequence[Path]) -> None:
+    """If the store has moved, and a person names folders that have moved with it, note their new places."""
+    store = writer.folder.path
+
+    def is_named(folder: Path) -> bool:
+        return folder.is_dir() and any(folder.is_relative_to(p) or p.is_relative_to(folder) for p in named)
+
+    for folder, home in files.folders(writer.db).items():
+        moved = Path(os.path.normpath(store / os.path.relpath(folder, home)))
+        if home == store:
+            continue
+        if is_named(folder):
+            files.move_folder(writer.db, folder, folder, store)
+        elif is_named(moved) and any((moved / name).exists() for name in files.names_in(writer.db, folder)):
+            writer.rename(files.move_folder(writer.db, folder, moved, store))
+
+
+def forget(writer: Writer, paths: Sequence[str]) -> int:
+    """Retract files and folders, and erase their words. Returns the number of documents."""
+    follow_moves(writer, [Path(path).resolve() for path in paths])
+    return writer.forget(list(dict.fromkeys(file for path in paths for file in _meant(writer, path))))
+
+
+def _meant(writer: Writer, typed: str) -> list[StoredFile]:
+    """The files that a person means by a path: a file, a folder, or a name that `export` shows."""
+    db, path = writer.db, Path(typed)
+    found = files.under(db, path.absolute().parent.resolve() / path.name) or files.under(db, path.resolve())
+    if not found and not os.path.lexists(path):  # a name never starts with ./, so that is always a path
+        found = files.named(db, typed)
+        if len(found) > 1:
+            choices = ", ".join(str(file.path) for file in found)
+            raise KbpopError(f"{typed}: several documents have this name. Give one of: {choices}.")
+    if not found:
+        raise KbpopError(f"{typed}: the store holds no such file or folder. Nothing was forgotten.")
+    return found

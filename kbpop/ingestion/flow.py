@@ -1,6 +1,7 @@
 """Moving documents from the readers, through the workers, to the writer, with a bounded number in flight."""
 
 import queue
+import secrets
 import time
 from collections.abc import Iterator
 from concurrent.futures import Future
@@ -11,14 +12,19 @@ from importlib.metadata import version
 from kbpop.model import Model
 from kbpop.plugin import KbpopError, Notice, Skipped
 from kbpop.progress import Progress
-from kbpop.store import Writer
-from kbpop.store.findings import document_key
-from kbpop.store.status import totals
+from kbpop.runtime.pool import Workers
+from kbpop.store import documents, facts, journal
+from kbpop.store.documents import Run, Version
+from kbpop.store.records import DocumentRecord, document_key
 
 from .files import DueFile, Files
+from .job import Input, Job
 from .reading import Item, Readers
 from .report import KEPT_MESSAGES, Report
-from .workers import Due, Job, Outcomes, Workers
+from .writer import Writer
+
+Outcomes = list[DocumentRecord | KbpopError]
+"""One for each document of a batch."""
 
 BATCH_CHARACTERS = 30_000
 COMMIT_SECONDS, _MOST_COMMIT_SECONDS, _CLAIMS_A_SECOND = 5.0, 120.0, 5000
@@ -32,7 +38,14 @@ _CHARACTERS_IN_FLIGHT = 4_000_000
 
 class Flow:
     def __init__(
-        self, writer: Writer, files: Files, job: Job, workers: Workers, report: Report, progress: Progress
+        self,
+        writer: Writer,
+        files: Files,
+        job: Job,
+        workers: Workers[Input, DocumentRecord],
+        report: Report,
+        progress: Progress,
+        prune: bool,
     ) -> None:
         self._writer = writer
         self._db = writer.db
@@ -41,10 +54,11 @@ class Flow:
         self._workers = workers
         self._report = report
         self._progress = progress
+        self._prune = prune
         self._count_files = True
-        self._batch: list[tuple[DueFile, Due]] = []
+        self._batch: list[tuple[DueFile, Input]] = []
         self._characters = self._characters_out = 0
-        self._flying: dict[Future[Outcomes], list[tuple[DueFile, Due]]] = {}
+        self._flying: dict[Future[Outcomes], list[tuple[DueFile, Input]]] = {}
         self._landed: queue.SimpleQueue[Future[Outcomes]] = queue.SimpleQueue()
         self._glanced, self._commit_at = time.monotonic(), self._next_commit()
 
@@ -54,50 +68,52 @@ class Flow:
         self._progress.stage(
             *(("Reading files", len(due)) if self._count_files else ("Reading documents", None))
         )
-        self._db.execute("CREATE TEMP TABLE seen (key TEXT PRIMARY KEY) WITHOUT ROWID")
-        for file, items in zip(due, readers.read(file.path for file in due), strict=True):
+        for file, items in zip(due, readers.read(file.stored.path for file in due), strict=True):
             self._feed(file, items)
         self._send()
         self._collect(last=True)
 
     @cached_property
     def _run(self) -> int:
-        setup = self._job.setup
-        model = Model.open(setup.model)
-        software = f"kbpop {version('kbpop')}"
-        return self._writer.add_run(software, model.name, setup.model and model.folder, self._job.fingerprint)
+        software, model = f"kbpop {version('kbpop')}", Model.open(self._job.setup.model).name
+        kb = self._writer.state.kb_version
+        return self._writer.add_run(
+            Run(secrets.token_hex(8), journal.now(), software, model, self._job.fingerprint, kb)
+        )
 
     def _feed(self, file: DueFile, items: Iterator[Item]) -> None:
         """Send a file's changed documents on their way, and retract those that it no longer has."""
-        damaged = False
-        self._db.execute("DELETE FROM seen")
+        absent = documents.in_file(self._db, file.stored.number) if file.stored.documents else {}
+        damaged = readable = False
         for item in items:
             if isinstance(item, KbpopError):
                 damaged |= not isinstance(item, Skipped)
                 self._trouble(file, item)
             else:
+                readable = True
                 document, digest = item
-                self._offer(file, Due(document_key(bytes(file.path), document.record), digest, document))
+                key = document_key(file.stored.key, document.record)
+                self._offer(file, Input(key, digest, document), absent.pop(document.record, None))
             self._collect(last=False)
-        if not damaged:  # or the record that is missing may be the one that could not be read
-            gone = self._db.execute(
-                "SELECT id, key FROM documents WHERE file = ? AND key NOT IN seen", (file.number,)
-            )
-            self._report.retracted += self._writer.retract(gone)
+        # A record that is absent may be the one that could not be read, or that is now skipped.
+        if absent and not damaged:
+            if readable and (self._prune or file.skips <= file.stored.skips):
+                self._report.retracted += self._writer.retract(
+                    [version.number for version in absent.values()]
+                )
+            else:
+                remedy = "--prune retracts them" if readable else "`kbpop forget` retracts them"
+                cause = f"text that was read before is now skipped, so its claims stay. {remedy}."
+                self._trouble(file, KbpopError(f"{file.stored.path}: {cause}"))
         self._close(file)
 
-    def _offer(self, file: DueFile, due: Due) -> None:
-        self._db.execute("INSERT INTO seen VALUES (?)", (due.key,))
-        stored = self._db.execute(
-            "SELECT digest, setup, kb FROM documents JOIN runs ON runs.id = run WHERE documents.key = ?",
-            (due.key,),
-        ).fetchone()
-        if stored == (due.digest, self._job.fingerprint, self._writer.state.kb_version):
+    def _offer(self, file: DueFile, due: Input, stored: Version | None) -> None:
+        if stored and self._is_current(stored, due):
             self._report.unchanged += 1
             self._progress.advance(not self._count_files)
             return
         file.open += 1
-        if stored and stored[1] != self._job.fingerprint and (broken := self._job.broken):
+        if stored and stored.setup != self._job.fingerprint and (broken := self._job.broken):
             # The missing plugin may be what has changed the setup, and its claims would be lost.
             cause = f"it keeps its claims until '{broken}' loads again, or KBPOP_DISABLE={broken} is set."
             self._store([(file, due)], [KbpopError(cause)])
@@ -106,6 +122,12 @@ class Flow:
         self._characters += len(due.document.text)
         if self._characters >= BATCH_CHARACTERS:
             self._send()
+
+    def _is_current(self, stored: Version, due: Input) -> bool:
+        if self._files.any_stamp:  # today's reader may find more structure in the same text
+            return documents.load(self._db, stored.number).document.text == due.document.text
+        current = (due.digest, self._job.fingerprint, self._writer.state.kb_version)
+        return (stored.digest, stored.setup, stored.kb) == current
 
     def _send(self) -> None:
         if self._batch:
@@ -131,13 +153,13 @@ class Flow:
     def _is_full(self) -> bool:
         return self._characters_out >= _CHARACTERS_IN_FLIGHT and len(self._flying) >= 2 * self._workers.size
 
-    def _store(self, batch: list[tuple[DueFile, Due]], outcomes: Outcomes) -> None:
+    def _store(self, batch: list[tuple[DueFile, Input]], outcomes: Outcomes) -> None:
         for (file, due), outcome in zip(batch, outcomes, strict=True):
             if isinstance(outcome, KbpopError):
                 record = f", record {due.document.record}" if due.document.record else ""
-                self._trouble(file, KbpopError(f"{file.path}{record}: {outcome}"))
+                self._trouble(file, KbpopError(f"{file.stored.path}{record}: {outcome}"))
             else:
-                self._writer.put(file.number, self._run, outcome)
+                self._writer.put(file.stored.number, self._run, outcome)
                 self._report.documents += 1
             self._progress.advance(not self._count_files)
             self._close(file)
@@ -145,6 +167,7 @@ class Flow:
     def _trouble(self, file: DueFile, error: KbpopError) -> None:
         self._report.record(error, self._progress)
         file.failed |= not isinstance(error, Skipped)
+        file.skips += not isinstance(error, Notice)
         if len(file.notes) < KEPT_MESSAGES and not isinstance(error, Notice):
             file.notes.append(str(error))
 
@@ -164,5 +187,5 @@ class Flow:
                 self._commit_at = self._next_commit()
 
     def _next_commit(self) -> float:
-        seconds = sum(totals(self._db, "claims").values()) / _CLAIMS_A_SECOND
+        seconds = sum(facts.totals(self._db, "standings").values()) / _CLAIMS_A_SECOND
         return time.monotonic() + min(max(seconds, COMMIT_SECONDS), _MOST_COMMIT_SECONDS)

@@ -1,6 +1,7 @@
 """`kbpop ingest`: bring the store up to date with files and folders."""
 
 import os
+import socket
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -12,16 +13,19 @@ from kbpop.ontology.bundled import BUNDLED, bundled_ontology
 from kbpop.plugin import KbpopError, Ontology, Relation, Skipped
 from kbpop.progress import SILENT, Progress
 from kbpop.registry import Registry
-from kbpop.store import Store, Writer
-from kbpop.store.claims import latest_claims
-from kbpop.store.status import totals
+from kbpop.runtime.pool import Pool, Workers, usable_cores
+from kbpop.store import Store, claims, documents, facts
+from kbpop.store.records import DocumentRecord
 from kbpop.store.vocabulary import digest
 
-from .files import DueFile, Files
+from . import memory
+from .files import DueFile, Files, follow_moves, out_of_reach
 from .flow import Flow
+from .job import Input, Job
+from .opening import writing
 from .reading import Readers
 from .report import Report
-from .workers import Job, Pool, Workers, usable_cores
+from .writer import Writer
 
 _LITTLE_BYTES = 100_000
 """One worker gets through this much in about the time that a second takes to start."""
@@ -37,13 +41,14 @@ def ingest(
     workers: int | None = None,
     scheduler: str | None = None,
     prune: bool = False,
+    reset_setup: bool = False,
     progress: Progress = SILENT,
     registry: Registry | None = None,
 ) -> Report:
     """Extract claims from every document that is new or changed. An input that fails stops no other.
 
-    `min_confidence` and `base` stay with the store. With `workers=0`, or with a `registry` of one's
-    own, plugins run in this process.
+    The setup, `min_confidence` and `base` stay with the store, and what is left out is as it was, unless
+    `reset_setup`. With `workers=0`, or with a `registry` of one's own, plugins run in this process.
     """
     if min_confidence is not None and not 0 <= min_confidence <= 1:
         raise KbpopError(f"the least confidence must be between 0 and 1, not {min_confidence}.")
@@ -52,21 +57,23 @@ def ingest(
     run = _Run(store, paths, registry or Registry(), progress)
     run.check_paths(prune)
     setup = setup or Setup()
-    if paths:
-        setup = setup.resolved(run.registry)
-    with store.write(create=bool(paths), progress=progress) as writer:
-        run.report.facts_before = totals(writer.db, "facts")
+    if paths and not store.folder.catalogue.exists():  # a mistake makes no store
+        memory.as_setup(memory.updated({}, setup, store.path), store.path).resolved(run.registry)
+    with writing(store, bool(paths), progress, registry=run.registry) as writer:
+        run.report.facts_before = facts.totals(writer.db, "facts")
+        if paths:
+            setup = run.remembered(writer, setup, reset_setup)
         if min_confidence is None and writer.state.threshold is None:
             min_confidence = DEFAULT_THRESHOLD
-        writer.configure(min_confidence, base)
+        writer.configure(min_confidence, base, writer.best_resolver())
         if paths:
             fingerprint = setup.fingerprint(run.registry)
-            job = Job(setup, fingerprint, writer.kb_folder, registry, ",".join(run.registry.failures))
+            job = Job(setup, fingerprint, writer.index, registry, ",".join(run.registry.failures))
             run.update(writer, job, 0 if registry else workers, scheduler, prune)
         writer.commit()
-        run.report.facts = totals(writer.db, "facts")
+        run.report.facts = facts.totals(writer.db, "facts")
         if run.report.documents:
-            run.report.examples = latest_claims(writer.db, 3)
+            run.report.examples = claims.latest(writer.db, 3)
             run.report.unreachable = _unreachable(setup, writer.knowledge.ontology, run.registry)
     return run.report
 
@@ -92,11 +99,38 @@ class _Run:
                     "Check that it is mounted, or use `kbpop forget`."
                 )
 
+    def remembered(self, writer: Writer, given: Setup, reset: bool) -> Setup:
+        """The store's setup, changed by what was given, and resolved."""
+        before = writer.state.setup
+        after = memory.updated({} if reset else before, given, self.store.path)
+        try:
+            setup = memory.as_setup(after, self.store.path).resolved(self.registry)
+        except KbpopError as error:
+            if reset or after == memory.updated({}, given, self.store.path):
+                raise
+            hint = f"The store's setup is {memory.described(before)}, and --reset-setup drops it."
+            raise KbpopError(f"{error} {hint}") from error
+        old, new = memory.described(memory.updated(before, Setup(), self.store.path)), memory.described(after)
+        runs = documents.runs(writer.db)
+        if memory.UNKNOWN in after:
+            self.progress.note(
+                "This store does not know which options its documents were read with, so unchanged ones "
+                f"keep their claims, and others are read with {new}. "
+                "Give the options once, or --reset-setup, to read all again."
+            )
+        elif runs and old != new and memory.UNKNOWN not in before:
+            self.progress.note(f"The store's setup changes from {old} to {new}.")
+        elif runs and runs[-1].setup != setup.fingerprint(self.registry):
+            self.progress.note("The model, a plugin or a setting differs from the last run's.")
+        writer.remember(setup=after)
+        return setup
+
     def update(self, writer: Writer, job: Job, size: int | None, scheduler: str | None, prune: bool) -> None:
         versions = {name: self.registry.version(name) for name in self.registry.classes("reader")}
-        files = Files(
-            writer, digest(job.fingerprint, writer.state.kb_version, repr(job.setup.settings), versions)
-        )
+        stamp = digest(job.fingerprint, writer.state.kb_version, writer.state.setup.get("settings"), versions)
+        files = Files(writer, stamp, any_stamp=memory.UNKNOWN in writer.state.setup)
+        roots = [path.resolve() for path in self.paths]
+        follow_moves(writer, roots)
         for package, why in self.registry.failures.items():
             self.progress.note(f"The plugin package '{package}' failed to load, and is left out: {why}")
         self.progress.stage("Finding documents")
@@ -107,12 +141,14 @@ class _Run:
                 closing(self._workers(job, size, scheduler, any(file.outdated for file in due))) as workers,
                 closing(Readers(job.setup.settings, (size + 1) // 2, job.registry)) as readers,
             ):
-                Flow(writer, files, job, workers, self.report, self.progress).run(due, readers)
-        for number, path in list(files.vanished([path.resolve() for path in self.paths])):
-            if prune:
-                self.report.retracted += files.retract(number)
+                Flow(writer, files, job, workers, self.report, self.progress, prune).run(due, readers)
+        for file in list(files.missing(roots)):
+            if file.documents and (away := out_of_reach(file.path)):
+                self.report.out_of_reach += [away] * (away not in self.report.out_of_reach)
+            elif prune or not file.documents:
+                self.report.retracted += writer.retract_file(file)
             else:
-                self.report.vanished.append(path)
+                self.report.vanished.append(file.path)
 
     def _due(self, files: Files) -> Iterator[DueFile]:
         for found in walk(self.paths, self.registry, [self.store.path]):
@@ -126,11 +162,15 @@ class _Run:
                 for note in checked.notes:
                     self.report.record(Skipped(note), self.progress)
 
-    def _workers(self, job: Job, size: int, scheduler: str | None, needed: bool) -> Workers:
+    def _workers(
+        self, job: Job, size: int, scheduler: str | None, needed: bool
+    ) -> Workers[Input, DocumentRecord]:
         if scheduler:
-            from .cluster import Cluster
+            from kbpop.runtime.cluster import Cluster
 
-            return Cluster(job, scheduler, self.store.path, self.progress)
+            return Cluster(
+                job, scheduler, f"kbpop-{digest(socket.gethostname(), str(self.store.path))}", self.progress
+            )
         pool = Pool(job, size)
         if needed:
             pool.warm_up()

@@ -10,9 +10,8 @@ from kbpop.documents.reading import reader_name
 from kbpop.extraction.contracts import blaming
 from kbpop.plugin import Document, KbpopError
 from kbpop.registry import Registry, Settings
-from kbpop.store.findings import document_digest
-
-from .child import Child, Inline
+from kbpop.runtime.child import Child, Inline
+from kbpop.store.records import document_digest
 
 Item = tuple[Document, str] | KbpopError
 """A document with its digest, or why one could not be read."""

@@ -28,6 +28,8 @@ class Report:
     """About files that were read, such as that some passages are in another language."""
     vanished: list[Path] = field(default_factory=list)
     """Files that are gone, and whose claims are still in the store."""
+    out_of_reach: list[Path] = field(default_factory=list)
+    """Empty folders and dead links, as of a disk that is away, whose files' claims `prune` leaves alone."""
     facts: dict[str, int] = field(default_factory=dict)
     """The store's facts, by status."""
     facts_before: dict[str, int] = field(default_factory=dict)

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from kbpop.plugin import Document, Link, Span
-from kbpop.store.findings import Argument, Findings
+from kbpop.store.records import DocumentRecord, End, MentionRecord, distinct
 
 SECTION_CHARACTERS = 500_000
 """A novel's length. A pronoun or a surname is resolved within its section."""
@@ -27,23 +28,23 @@ def sections(document: Document) -> Iterator[tuple[int, Document]]:
     yield _section(document, blocks)
 
 
-def joined(document: Document, parts: Iterable[tuple[int, Findings]]) -> Findings:
-    """The findings of a document, from those of its sections with their offsets."""
-    whole = Findings([], [], [], [(b.start, b.end) for b in document.blocks], list(document.pages))
+def joined(key: str, document: Document, parts: Iterable[tuple[int, DocumentRecord]]) -> DocumentRecord:
+    """The record of a document, from those of its sections with their offsets."""
+    whole = DocumentRecord(key, "", document, [], [], [])
     for at, part in parts:
-        first = len(whole.things)
-        whole.things.extend(part.things)
+        first = len(whole.entities)
+        whole.entities.extend(part.entities)
         whole.mentions.extend(
-            (start + at, end + at, first + n, kind) for start, end, n, kind in part.mentions
+            MentionRecord(m.start + at, m.end + at, first + m.entity, m.kind) for m in part.mentions
         )
-        for reading in part.readings:
+        for claim in part.claims:
             subject, object_ = (
-                Argument(first + thing, *(at + offset for offset in offsets))
-                for thing, *offsets in (reading.subject, reading.object)
+                End(first + entity, *(at + offset for offset in offsets))
+                for entity, *offsets in (claim.subject, claim.object)
             )
-            start, end = reading.start + at, reading.end + at
-            whole.readings.append(reading._replace(subject=subject, object=object_, start=start, end=end))
-    return whole
+            start, end = claim.start + at, claim.end + at
+            whole.claims.append(claim._replace(subject=subject, object=object_, start=start, end=end))
+    return whole._replace(claims=distinct(whole.claims))
 
 
 def _pieces(text: str, block: Span) -> Iterator[Span]:
@@ -52,18 +53,18 @@ def _pieces(text: str, block: Span) -> Iterator[Span]:
     while (limit := start + SECTION_CHARACTERS) < block.end:
         cuts = (cut.match(text, start + SECTION_CHARACTERS // 2, limit) for cut in _CUTS)
         end = next((found.end() for found in cuts if found), limit)
-        yield Span(start, end)
+        yield replace(block, start=start, end=end)
         start = end
-    yield Span(start, block.end)
+    yield replace(block, start=start)
 
 
 def _section(document: Document, blocks: list[Span]) -> tuple[int, Document]:
     at, end = blocks[0].start, blocks[-1].end
     links = (link for link in document.links if at <= link.start and link.end <= end)
-    return at, Document(
-        document.text[at:end],
-        tuple(Span(block.start - at, block.end - at) for block in blocks),
-        document.title,
-        document.record,
-        tuple(Link(link.start - at, link.end - at, link.target) for link in links),
+    return at, replace(
+        document,
+        text=document.text[at:end],
+        blocks=tuple(replace(block, start=block.start - at, end=block.end - at) for block in blocks),
+        links=tuple(Link(link.start - at, link.end - at, link.target) for link in links),
+        pages=(),
     )

@@ -18,6 +18,16 @@ from .analysis import (
 from .errors import KbpopError, Notice, PluginError, Skipped
 from .hooks import hookimpl
 from .knowledge import Knowledge, KnownEntity, Ontology, OntologyClass, Relation
+from .resolution import (
+    Cluster,
+    Constraints,
+    LocalEntity,
+    Profile,
+    Resolution,
+    Resolver,
+    Statement,
+    Suggestion,
+)
 from .roles import Extractor, JointExtractor, Linker, Pass, Plugin, Reader, Recogniser, Trainable, Verifier
 from .text import Block, BlockKind, Document, Link, Span, Tokens, name_key, tidy
 from .wording import sentence_for
@@ -31,6 +41,8 @@ __all__ = [
     "Block",
     "BlockKind",
     "Claim",
+    "Cluster",
+    "Constraints",
     "Document",
     "Entity",
     "Example",
@@ -43,6 +55,7 @@ __all__ = [
     "KnownEntity",
     "Link",
     "Linker",
+    "LocalEntity",
     "Mention",
     "Notice",
     "Ontology",
@@ -50,12 +63,17 @@ __all__ = [
     "Pass",
     "Plugin",
     "PluginError",
+    "Profile",
     "Qualifiers",
     "Reader",
     "Recogniser",
     "Relation",
+    "Resolution",
+    "Resolver",
     "Skipped",
     "Span",
+    "Statement",
+    "Suggestion",
     "Tokens",
     "Trainable",
     "Value",

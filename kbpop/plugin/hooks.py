@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pluggy
 
+from .resolution import Resolver
 from .roles import Extractor, Linker, Reader, Recogniser, Verifier
 
 hookimpl = pluggy.HookimplMarker("kbpop")
@@ -39,3 +40,8 @@ def kbpop_verifiers() -> Iterable[type[Verifier]] | None:
 @_hookspec
 def kbpop_ontologies() -> Iterable[Path] | None:
     """RDF files that add relations to every store's ontology."""
+
+
+@_hookspec
+def kbpop_resolvers() -> Iterable[type[Resolver]] | None:
+    """Decide which entities of different documents are one."""

@@ -1,29 +1,45 @@
-"""Finding claims: by their id, or by relation, document, entity, confidence, status and words."""
+"""Claims as people and programs see them: with IRIs, labels, quoted text and a status."""
 
-import heapq
-import re
-import sqlite3
-from collections.abc import Iterator, Sequence
+import json
+from bisect import bisect_right
+from collections import namedtuple
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
-from typing import Any, NamedTuple
+from functools import lru_cache
+from typing import Any
 
-from kbpop.plugin import KbpopError, name_key
+from kbpop.plugin import KbpopError, Qualifiers
 
-from .catalogue import ASSERTED, Status
-from .graphs import ROW, Row
-from .snapshot import Snapshot
-from .vocabulary import expand, is_literal, value_of
+from .catalogue import STATUSES, Catalogue, Status
+from .documents import read_qualifiers
+from .records import given
+from .vocabulary import digest, is_literal, value_of
 
-MOST_COUNTED = 10_000
-"""A search that has to visit its matches counts and ranks no more than this many."""
-
-_FROM = (
-    "claims CROSS JOIN facts ON facts.id = claims.fact "
-    "CROSS JOIN documents ON documents.id = claims.document "
-    "CROSS JOIN files ON files.id = documents.file CROSS JOIN runs ON runs.id = documents.run"
+_COLUMNS = {
+    "number": "claims.document",
+    "document_id": "documents.key",
+    "document": "files.name",
+    "record": "documents.record",
+    "model": "runs.model",
+    "fact_subject": "facts.subject",
+    "fact_object": "facts.object",
+    "combined": "facts.confidence",
+    "subject_label": "coalesce(nullif(subject_label, ''), one.label)",
+    "object_label": "coalesce(nullif(object_label, ''), other.label)",
+    **{name: f"standings.{name}" for name in "reversed status verdict changed".split()},
+    **{name: f"claims.{name}" for name in "key relation qualifiers start end confidence extractors".split()},
+    **{name: f"claims.{name}" for name in "subject_start subject_end object_start object_end".split()},
+}
+_Row = namedtuple("_Row", _COLUMNS)  # type: ignore[misc]
+_JOINED = (
+    "CROSS JOIN facts ON facts.id = fact CROSS JOIN documents ON documents.id = claims.document "
+    "CROSS JOIN files ON files.id = file CROSS JOIN runs ON runs.id = run "
+    "CROSS JOIN entities AS one ON one.document = claims.document AND one.number = claims.subject "
+    "CROSS JOIN entities AS other ON other.document = claims.document AND other.number = claims.object"
 )
-_COLUMNS = f"documents.key, files.name, documents.record, runs.model, facts.confidence, claims.status, {ROW}"
+_SELECT = (
+    f"SELECT {', '.join(_COLUMNS.values())} FROM claims CROSS JOIN standings ON claim = claims.id {_JOINED}"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,22 +64,33 @@ class Evidence:
 
 
 @dataclass(frozen=True, slots=True)
-class StoredClaim:
-    id: str
-    document_id: str
-    document: str
-    record: str
+class TextClaim:
+    """A claim found in a text. Offsets slice that text."""
+
     subject: Argument
     predicate: str
     object: Argument
     evidence: Evidence
     confidence: float
+    extractor: str
+    qualifiers: Qualifiers
+
+
+@dataclass(frozen=True, slots=True)
+class StoredClaim(TextClaim):
+    id: str
+    document_id: str
+    document: str
+    record: str
+    fact: str
+    """The id of the triple, which all its claims share."""
     combined_confidence: float
     """That of its fact, from all the claims that support it."""
     status: Status
     verdict: int | None
     """The number of the verdict that accepted or rejected it."""
-    extractor: str
+    changed: bool
+    """Whether its wording has changed since a person judged it, so that it wants judging again."""
     model: str
 
     @property
@@ -72,6 +99,7 @@ class StoredClaim:
 
     def as_json(self) -> dict[str, Any]:
         """A line of `export --format jsonl`."""
+        seldom = {"qualifiers": given(self.qualifiers), "changed": self.changed}
         return {
             "document": self.document,
             "record": self.record,
@@ -88,181 +116,93 @@ class StoredClaim:
             "extractor": self.extractor,
             "model": self.model,
             "id": self.id,
-        }
+        } | {name: value for name, value in seldom.items() if value}
 
 
-@dataclass(frozen=True)
-class Filter:
-    """What is left out does not narrow the search."""
-
-    statuses: Sequence[Status] = ASSERTED
-    relation: str = ""
-    """An IRI, a prefixed name or a bare name."""
-    document: str = ""
-    """A document's id, or a file's name as `export` shows it."""
-    entity: str = ""
-    """The IRI of the subject or the object."""
-    text: str = ""
-    """Words that all stand in the labels, the value or the evidence. A * makes the last one a prefix."""
-    min_confidence: float = 0.0
-    max_confidence: float = 1.0
-    reviewed: bool | None = None
+def argument(term: str, label: str, text: str, start: int, end: int) -> Argument:
+    """An IRI or a literal, with the name that stands at a place in a document's text."""
+    if not is_literal(term):
+        return Argument(label, text[start:end], start, end, iri=term)
+    value, datatype = value_of(term)
+    return Argument(value, text[start:end], start, end, value=value, datatype=datatype)
 
 
-class Page(NamedTuple):
-    claims: list[StoredClaim]
-    total: int
-    capped: bool
-    """Whether there are more matches than `total`, which a narrower search would reach."""
-
-
-def select(db: sqlite3.Connection, clause: str, parameters: Sequence[object] = ()) -> Iterator[StoredClaim]:
-    return map(_stored, db.execute(f"SELECT {_COLUMNS} FROM {_FROM} {clause}", parameters))
-
-
-def get_claim(snapshot: Snapshot, claim_id: str) -> StoredClaim:
+def get(db: Catalogue, claim_id: str) -> StoredClaim:
     """The claim with an id, or with an IRI that a query gave."""
     document, _, key = claim_id.strip("<>").rpartition(":")[2].partition("-")
     clause = "WHERE claims.document = (SELECT id FROM documents WHERE key = ?) AND claims.key = ?"
-    for claim in select(snapshot.db, clause, (document, key)):
+    for claim in _read(db, db.execute(f"{_SELECT} {clause}", (document, key))):
         return claim
     raise KbpopError(f"no claim has the id '{claim_id}'. Its document may have changed since.")
 
 
-def search(
-    snapshot: Snapshot,
-    wanted: Filter | None = None,
-    offset: int = 0,
-    limit: int = 50,
-    ascending: bool = False,
-) -> Page:
-    """A page of the matching claims, the most confident first."""
-    wanted, db = wanted or Filter(), snapshot.db
-    offset, limit = max(offset, 0), max(limit, 0)
-    groups = [
-        (status, predicate, count)
-        for predicate, status, count in db.execute(
-            "SELECT first, second, count FROM tallies WHERE rows = 'claims'"
-        )
-        if count and status in wanted.statuses and names_relation(wanted.relation or predicate, predicate)
-    ]
-    where = "claims.confidence BETWEEN ? AND ?"
-    if wanted.reviewed is not None:
-        where += f" AND claims.verdict IS {'NOT ' * wanted.reviewed}NULL"
-    bounds = (wanted.min_confidence, wanted.max_confidence)
-    narrowing = _narrowing(wanted)
-    ranked: Iterator[tuple[float, int]]
-    if narrowing:
-        # The first source of candidates drives the search; the others only check them.
-        (driver, arguments), *checks = narrowing
-        where += "".join(f" AND claims.id IN ({check})" for check, _ in checks)
-        rows = db.execute(
-            f"SELECT confidence, claims.id, status, predicate FROM ({driver}) AS found "
-            f"CROSS JOIN claims ON claims.id = found.id WHERE {where}",
-            (*arguments, *bounds, *(argument for _, own in checks for argument in own)),
-        )
-        allowed = {group[:2] for group in groups}
-        found = list(islice((row[:2] for row in rows if row[2:] in allowed), MOST_COUNTED + 1))
-        total, capped = min(len(found), MOST_COUNTED), len(found) > MOST_COUNTED
-        ranked = iter(sorted(found[:MOST_COUNTED], reverse=not ascending))
-    else:
-        # Each status and relation has its claims in order in the index, so merging them needs no sort.
-        query = f"FROM claims INDEXED BY claims_by_status WHERE status = ? AND predicate = ? AND {where}"
-        order = "ORDER BY confidence, id" if ascending else "ORDER BY confidence DESC, id DESC"
-        cursors = [db.execute(f"SELECT confidence, id {query} {order}", (*g[:2], *bounds)) for g in groups]
-        ranked = heapq.merge(*cursors, reverse=not ascending)
-        total, capped = _count(db, groups, bounds, wanted.reviewed), False
-    numbers = [number for _, number in islice(ranked, offset, offset + limit)]
-    return Page([c for n in numbers for c in select(db, "WHERE claims.id = ?", (n,))], total, capped)
+def numbered(db: Catalogue, numbers: Iterable[int]) -> Iterator[StoredClaim]:
+    query = f"{_SELECT} WHERE claims.id = ?"
+    return _read(db, (row for number in numbers for row in db.execute(query, (number,))))
 
 
-def names_relation(name: str, iri: str) -> bool:
-    return expand(name) == iri or name.casefold() == re.split("[/#]", iri)[-1].casefold()
+def in_document(db: Catalogue, document: int, statuses: Sequence[Status] = STATUSES) -> list[StoredClaim]:
+    """In order of place."""
+    wanted = ", ".join(repr(status) for status in STATUSES if status in statuses)
+    clause = (
+        f"WHERE claims.document = ? AND +standings.status IN ({wanted}) "
+        "ORDER BY claims.start, subject_start, object_start, relation, qualifiers, claims.key"
+    )
+    return list(_read(db, db.execute(f"{_SELECT} {clause}", (document,))))
 
 
-def latest_claims(db: sqlite3.Connection, count: int) -> list[StoredClaim]:
+def of_fact(db: Catalogue, fact: int, limit: int) -> list[StoredClaim]:
+    """Accepted ones first and rejected ones last, each by confidence."""
+    numbers: list[int] = []
+    query = "SELECT claim FROM standings WHERE fact = ? AND decision = ? ORDER BY confidence DESC LIMIT ?"
+    for decision in ("accept", "", "reject"):
+        numbers += [number for (number,) in db.execute(query, (fact, decision, limit - len(numbers)))]
+    return list(numbered(db, numbers))
+
+
+def latest(db: Catalogue, count: int) -> list[StoredClaim]:
     """Confident claims among the last stored, new ones first, each of a different relation."""
-    recent = select(
-        db, "WHERE claims.id > (SELECT max(id) FROM claims) - 500 AND +claims.status IN ('new', 'known')"
+    recent = db.execute(
+        "SELECT status = 'new', confidence, claim, predicate FROM standings "
+        "WHERE claim > (SELECT max(claim) FROM standings) - 500 AND +status IN ('new', 'known')"
     )
-    best = {
-        claim.predicate: claim for claim in sorted(recent, key=lambda c: (c.status == "new", c.confidence))
-    }
-    return sorted(best.values(), key=lambda claim: (claim.status != "new", -claim.confidence))[:count]
+    best = {relation: (new, confidence, claim) for new, confidence, claim, relation in sorted(recent)}
+    return list(numbered(db, [claim for *_, claim in sorted(best.values(), reverse=True)[:count]]))
 
 
-def _narrowing(wanted: Filter) -> list[tuple[str, tuple[str, ...]]]:
-    """Queries for the ids of candidates, the one likely to give fewest first."""
-    found: list[tuple[str, tuple[str, ...]]] = []
-    if wanted.document:
-        documents = (
-            "SELECT id FROM documents WHERE key = ? UNION ALL "
-            "SELECT documents.id FROM files JOIN documents ON file = files.id WHERE name = ?"
+def _read(db: Catalogue, rows: Iterable[Sequence[Any]]) -> Iterator[StoredClaim]:
+    """Quotes are cut from the document's text, which is the only copy of them."""
+
+    @lru_cache(4)
+    def contents(number: int) -> tuple[str, list[int]]:
+        text, pages = db.execute("SELECT text, pages FROM contents WHERE document = ?", (number,)).fetchone()
+        return text, json.loads(pages)
+
+    for columns in rows:
+        row: Any = _Row._make(columns)
+        text, pages = contents(row.number)
+        subject, object_ = (row.fact_subject, row.fact_object)[:: -1 if row.reversed else 1]
+        yield StoredClaim(
+            subject=argument(subject, row.subject_label, text, row.subject_start, row.subject_end),
+            predicate=row.relation,
+            object=argument(object_, row.object_label, text, row.object_start, row.object_end),
+            evidence=Evidence(
+                text[row.start : row.end], row.start, row.end, bisect_right(pages, row.start) or None
+            ),
+            confidence=row.confidence,
+            extractor=row.extractors,
+            qualifiers=read_qualifiers(row.qualifiers),
+            id=f"{row.document_id}-{row.key}",
+            document_id=row.document_id,
+            document=row.document,
+            record=row.record,
+            fact=digest(row.fact_subject, row.relation, row.fact_object),
+            combined_confidence=row.combined,
+            status=row.status,
+            verdict=row.verdict,
+            changed=bool(row.changed),
+            model=row.model,
         )
-        found.append((f"SELECT id FROM claims WHERE document IN ({documents})", (wanted.document,) * 2))
-    if wanted.entity:
-        query = "SELECT id FROM names JOIN claims USING (document) WHERE entity = ?"
-        found.append((f"{query} AND entity IN (subject, object)", (expand(wanted.entity),)))
-    if wanted.text.strip():
-        words = " ".join(f'"{word}"' for word in name_key(wanted.text).split()) or '""'
-        words += "*" * wanted.text.rstrip().endswith("*")
-        found.append(("SELECT rowid AS id FROM words WHERE words MATCH ?", (words,)))
-    if wanted.reviewed:
-        found.append(("SELECT id FROM claims WHERE verdict IS NOT NULL", ()))
-    return found
-
-
-def _count(
-    db: sqlite3.Connection,
-    groups: list[tuple[str, str, int]],
-    bounds: tuple[float, float],
-    reviewed: bool | None,
-) -> int:
-    total = sum(count for _, _, count in groups)
-    if bounds != (0, 1):
-        query = (
-            "SELECT count(*) FROM claims WHERE status = ? AND predicate = ? AND confidence BETWEEN ? AND ?"
-        )
-        total = sum(db.execute(query, (*group[:2], *bounds)).fetchone()[0] for group in groups)
-    if reviewed is False:
-        rows = db.execute(
-            "SELECT status, predicate FROM claims INDEXED BY claims_by_verdict "
-            "WHERE verdict IS NOT NULL AND confidence BETWEEN ? AND ?",
-            bounds,
-        )
-        allowed = {group[:2] for group in groups}
-        total -= sum(row in allowed for row in rows)
-    return total
-
-
-def _stored(columns: tuple[Any, ...]) -> StoredClaim:
-    key, name, record, model, combined, status = columns[:6]
-    row = Row._make(columns[6:])
-    return StoredClaim(
-        id=f"{key}-{row.key}",
-        document_id=key,
-        document=name,
-        record=record,
-        subject=_argument(
-            row.subject, row.subject_label, row.subject_text, row.subject_start, row.subject_end
-        ),
-        predicate=row.predicate,
-        object=_argument(row.object, row.object_label, row.object_text, row.object_start, row.object_end),
-        evidence=Evidence(row.quote, row.start, row.end, row.page),
-        confidence=row.confidence,
-        combined_confidence=combined,
-        status=status,
-        verdict=row.verdict,
-        extractor=row.extractors,
-        model=model,
-    )
-
-
-def _argument(term: str, label: str, text: str, start: int, end: int) -> Argument:
-    if not is_literal(term):
-        return Argument(label, text, start, end, iri=term)
-    value, datatype = value_of(term)
-    return Argument(value, text, start, end, value=value, datatype=datatype)
 
 
 def _present(record: object, *names: str) -> dict[str, Any]:

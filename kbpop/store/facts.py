@@ -1,23 +1,11 @@
-"""What the claims add up to: each fact's combined confidence, and whether it stands."""
+"""Facts, and where each claim stands: its fact, its status and the verdict on it."""
 
-import math
-import sqlite3
-from collections.abc import Collection, Iterable, Iterator
-from functools import cache
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
 
-import pyoxigraph as ox
+from .catalogue import STATUSES, Catalogue, Status, inserted
 
-from kbpop.plugin import Knowledge
-
-from .catalogue import Status
-from .values import date_parts, implies
-from .vocabulary import KB, is_literal, term_of
-
-FAR_STRONGER = 2.5
-"""How many times the weight of each rival a fact needs in order to stand."""
-_PASSAGES = 200
-"""Further passages add nothing to a fact, so a well-known one costs no more than this."""
+Triple = tuple[str, str, str]
 
 
 class Fact(NamedTuple):
@@ -32,7 +20,7 @@ class Fact(NamedTuple):
     """0 if no claim reaches the threshold; infinite if a person confirmed it."""
 
     @property
-    def triple(self) -> tuple[str, str, str]:
+    def triple(self) -> Triple:
         return self.subject, self.predicate, self.object
 
     @property
@@ -40,156 +28,172 @@ class Fact(NamedTuple):
         return [(self.subject, self.object), (self.object, self.subject)][: 1 + self.symmetric]
 
 
-def combine(confidences: Iterable[float]) -> float:
-    """A noisy-or, strongest first, in which each passage counts half as much as the one before.
+class Standing(NamedTuple):
+    """What the map and the verdicts make of a claim."""
 
-    A model repeats its mistakes, so no number of poor readings should add up to certainty.
-    """
-    return round(1 - math.prod((1 - c) ** 0.5**n for n, c in enumerate(confidences)), 4)
+    claim: int
+    fact: int
+    reversed: bool
+    """Whether the claim's subject is the object of its fact, which is symmetric."""
+    subject_label: str
+    object_label: str
+    """Both are empty unless the entity goes by another name than the document gives it."""
+    decision: str
+    verdict: int | None
+    changed: bool
+    """Whether it has changed since a person judged it."""
 
 
-def claim_status(decision: str, confidence: float, threshold: float, fact: Status) -> Status:
-    if decision == "reject":
-        return "rejected"
-    return fact if decision == "accept" or confidence >= threshold else "weak"
+class Support(NamedTuple):
+    """A claim, as far as its fact's weight depends on it."""
+
+    decision: str
+    confidence: float
+    passage: int
+    document: int
 
 
-def weigh(db: sqlite3.Connection, fact: int, threshold: float) -> tuple[float, float] | None:
-    """A fact's confidence and weight, with each passage and each document counted once. None if unclaimed."""
-    rows = db.execute(
-        "SELECT decision, confidence, passage, document FROM claims WHERE fact = ? "
-        "ORDER BY decision, confidence DESC, passage",
-        (fact,),
+def number_for(db: Catalogue, triple: Triple, symmetric: bool) -> tuple[int, Status]:
+    """The fact's number and status. One that has to be added is weak."""
+    query = "SELECT id, status FROM facts WHERE subject = ? AND predicate = ? AND object = ?"
+    for number, status in db.execute(query, triple):
+        return number, status
+    add = "INSERT INTO facts (subject, predicate, object, symmetric) VALUES (?, ?, ?, ?)"
+    return inserted(db, add, (*triple, symmetric)), "weak"
+
+
+def numbered(db: Catalogue, numbers: Iterable[int]) -> list[Fact]:
+    query = "SELECT * FROM facts WHERE id = ?"
+    return [Fact(*row) for number in sorted(numbers) for row in db.execute(query, (number,))]
+
+
+def of_claim(db: Catalogue, document: str, key: str) -> Fact:
+    query = (
+        "SELECT facts.* FROM documents JOIN claims ON claims.document = documents.id "
+        "JOIN standings ON claim = claims.id JOIN facts ON facts.id = fact "
+        "WHERE documents.key = ? AND claims.key = ?"
     )
-    passages: set[int] = set()
-    documents: set[int] = set()
-    counted: list[float] = []
-    decision = None
-    for decision, confidence, passage, document in rows:
-        if decision == "accept":
-            return 1.0, math.inf
-        if not decision and passage not in passages and document not in documents:
-            counted.append(confidence)
-            passages.add(passage)
-            if len(counted) == _PASSAGES:
-                if db.execute(
-                    "SELECT 1 FROM claims WHERE fact = ? AND decision = 'accept'", (fact,)
-                ).fetchone():
-                    return 1.0, math.inf
-                break
-        documents.add(document)
-    if decision is None:
-        return None
-    return combine(counted), sum(max(c * c, 1e-9) for c in counted if c >= threshold)
+    return Fact(*db.execute(query, (document, key)).fetchone())
 
 
-def rivals(db: sqlite3.Connection, subject: str, predicate: str, symmetric: bool) -> list[tuple[str, Fact]]:
+def asserted(db: Catalogue) -> Iterator[Fact]:
+    query = "SELECT * FROM facts WHERE status IN ('new', 'known') ORDER BY subject, predicate, object"
+    return map(Fact._make, db.execute(query))
+
+
+def about(db: Catalogue, iri: str, limit: int) -> list[Fact]:
+    """The supported facts that an entity stands in, the most confident first."""
+    rows = db.execute(
+        "SELECT * FROM facts WHERE subject = ?1 AND weight > 0 UNION "
+        "SELECT * FROM facts WHERE object = ?1 AND weight > 0 ORDER BY confidence DESC, id LIMIT ?2",
+        (iri, limit),
+    )
+    return [Fact(*row) for row in rows]
+
+
+def is_in_a_fact(db: Catalogue, iri: str, only_new: bool = False) -> bool:
+    query = f"SELECT 1 FROM facts WHERE {{}} = ? AND weight > 0{' AND status = ?' * only_new}"
+    values = (iri, "new") if only_new else (iri,)
+    return any(db.execute(query.format(end), values).fetchone() for end in ("subject", "object"))
+
+
+def rivals(db: Catalogue, subject: str, predicate: str, symmetric: bool) -> list[tuple[str, Fact]]:
     """The supported facts that give a subject a value, with that value, strongest first."""
-    query = "SELECT * FROM facts WHERE {} = ? AND predicate = ? AND weight > 0"
-    found = [(row[3], Fact(*row)) for row in db.execute(query.format("subject"), (subject, predicate))]
+
+    def having(end: str) -> Iterator[Fact]:
+        query = f"SELECT * FROM facts WHERE {end} = ? AND predicate = ? AND weight > 0"
+        return map(Fact._make, db.execute(query, (subject, predicate)))
+
+    found = [(fact.object, fact) for fact in having("subject")]
     if symmetric:
-        found += [(row[1], Fact(*row)) for row in db.execute(query.format("object"), (subject, predicate))]
+        found += [(fact.subject, fact) for fact in having("object")]
     return sorted(found, key=lambda pair: -pair[1].weight)
 
 
-class Judge:
-    """Decides statuses for one state of the weights. No decision depends on another, or on their order."""
-
-    def __init__(self, db: sqlite3.Connection, rdf: ox.Store, kb: Knowledge) -> None:
-        relations = kb.ontology.relations.values()
-        self._db = db
-        self._rdf = rdf
-        self._kb = kb
-        self._single = {r.iri for r in relations if r.single_valued}
-        self._within = {r.iri for r in relations if r.transitive and not r.symmetric}
-        self._rivals = cache(lambda *group: rivals(db, *group))
-        self._enclosing: dict[str, set[str]] = {}
-        self.consulted: set[tuple[str, int]] = set()
-        """(place, fact): the fact's status rests on what the place lies in."""
-
-    def affected(self, changes: Iterable[tuple[Fact, Fact]]) -> set[int]:
-        """The facts whose status may change with the weights of these, given as they were and are."""
-        groups, places = set[tuple[str, str, bool]](), set[str]()
-        for old, new in changes:
-            if old.weight != new.weight and new.predicate in self._single:
-                groups.update((subject, new.predicate, new.symmetric) for subject, _ in new.directions)
-            if bool(old.weight) != bool(new.weight) and new.predicate in self._within:
-                places.add(new.subject)
-        query = "SELECT fact FROM nestings WHERE place = ?"
-        nested = {number for place in places for (number,) in self._db.execute(query, (place,))}
-        return nested | {rival.id for group in groups for _, rival in self._rivals(*group)}
-
-    def status(self, fact: Fact) -> Status:
-        if not fact.weight:
-            return "weak"
-        if self._known(fact):
-            return "known"
-        if fact.subject == fact.object:  # only a merge or a corrected link brings this about
-            return "conflict"
-        if fact.weight < math.inf and any(self.clashes(fact)):
-            return "conflict"
-        return "new"
-
-    def clashes(self, fact: Fact) -> Iterator[tuple[str, str | Fact]]:
-        """The KB's values, and the facts, that keep a fact from standing, each with its subject."""
-        for subject, value in fact.directions if fact.predicate in self._single else ():
-            loaded = self._kb_values(subject, fact.predicate, fact.symmetric)
-            if date_parts(value):  # only a date contradicts a date: YAGO has values such as 19##-##-##
-                loaded = set(filter(date_parts, loaded))
-            if not self._fits(value, loaded, fact):
-                yield from ((subject, known) for known in sorted(loaded))
-            for other, rival in self._rivals(subject, fact.predicate, fact.symmetric):
-                if fact.weight >= FAR_STRONGER * rival.weight:
-                    break
-                if not self._fits(value, [other], fact) and (
-                    rival.weight == math.inf or self._fits(other, loaded, fact)
-                ):
-                    yield subject, rival
-
-    def _known(self, fact: Fact) -> bool:
-        if is_literal(fact.object):
-            return any(implies(v, fact.object) for v in self._kb_values(fact.subject, fact.predicate))
-        return bool(self._kb.neighbours(fact.subject, [fact.object])) and any(
-            ox.Quad(ox.NamedNode(s), ox.NamedNode(fact.predicate), ox.NamedNode(o), KB) in self._rdf
-            for s, o in fact.directions
-        )
-
-    def _kb_values(self, subject: str, predicate: str, symmetric: bool = False) -> set[str]:
-        if not self._kb.entity(subject):  # the index answers ten times as fast
-            return set()
-        entity, relation, matches = (
-            ox.NamedNode(subject),
-            ox.NamedNode(predicate),
-            self._rdf.quads_for_pattern,
-        )
-        values = {term_of(quad.object) for quad in matches(entity, relation, None, KB)}
-        if symmetric:
-            values |= {term_of(quad.subject) for quad in matches(None, relation, entity, KB)}
-        return values
-
-    def _fits(self, value: str, others: Collection[str], fact: Fact) -> bool:
-        """Whether a value agrees with one of the others, or there are none."""
-        if not others or value in others:
-            return True
-        if is_literal(value):
-            return any(implies(value, v) or implies(v, value) for v in others if is_literal(v))
-        around = {v: self._places_around(v) for v in (value, *others) if _is_iri(v)}
-        self.consulted.update((place, fact.id) for places in around.values() for place in places)
-        return any(v in around[value] or value in around.get(v, ()) for v in others)
-
-    def _places_around(self, place: str) -> set[str]:
-        """The place, and all that the KB or a supported claim puts it inside."""
-        if place not in self._enclosing:
-            found, queue = {place}, [place]
-            for inner in queue:
-                for relation in self._within:
-                    claimed = (value for value, _ in self._rivals(inner, relation, False))
-                    outer = set(filter(_is_iri, (*self._kb_values(inner, relation), *claimed)))
-                    queue += outer - found
-                    found |= outer
-            self._enclosing[place] = found
-        return self._enclosing[place]
+def support(db: Catalogue, fact: int) -> Iterator[Support]:
+    """Claims with no verdict, the most confident first; then accepted ones; then rejected ones."""
+    query = (
+        "SELECT decision, confidence, passage, document FROM standings WHERE fact = ? "
+        "ORDER BY decision, confidence DESC, passage"
+    )
+    return map(Support._make, db.execute(query, (fact,)))
 
 
-def _is_iri(term: str) -> bool:
-    return not term.startswith(('"', "_:", "<"))
+def is_confirmed(db: Catalogue, fact: int) -> bool:
+    return bool(
+        db.execute("SELECT 1 FROM standings WHERE fact = ? AND decision = 'accept'", (fact,)).fetchone()
+    )
+
+
+def count_claims(db: Catalogue, fact: int) -> int:
+    return int(db.execute("SELECT count(*) FROM standings WHERE fact = ?", (fact,)).fetchone()[0])
+
+
+def set_weights(db: Catalogue, facts: Iterable[Fact]) -> None:
+    query = "UPDATE facts SET confidence = ?, weight = ? WHERE id = ?"
+    db.executemany(query, [(fact.confidence, fact.weight, fact.id) for fact in facts])
+
+
+def set_status(db: Catalogue, fact: int, status: Status) -> None:
+    db.execute("UPDATE facts SET status = ? WHERE id = ?", (status, fact))
+
+
+def pass_on_status(db: Catalogue, fact: int, status: Status, threshold: float) -> list[int]:
+    """Give a fact's status to those of its claims that count. Returns the ones that changed."""
+    query = (
+        "UPDATE standings SET status = ?2 WHERE fact = ?1 AND status != ?2 "
+        "AND (decision = 'accept' OR decision = '' AND confidence >= ?3) RETURNING claim"
+    )
+    return [claim for (claim,) in db.execute(query, (fact, status, threshold))]
+
+
+def remove(db: Catalogue, numbers: Iterable[int]) -> None:
+    db.executemany("DELETE FROM facts WHERE id = ?", [(number,) for number in numbers])
+
+
+def add_nestings(db: Catalogue, nestings: Iterable[tuple[str, int]]) -> None:
+    """Note that each fact's status rests on what a place lies in."""
+    db.executemany("INSERT OR IGNORE INTO nestings VALUES (?, ?)", nestings)
+
+
+def resting_on(db: Catalogue, place: str) -> list[int]:
+    return [number for (number,) in db.execute("SELECT fact FROM nestings WHERE place = ?", (place,))]
+
+
+def standings_in(db: Catalogue, document: int) -> dict[str, Standing]:
+    """By the claim's key."""
+    columns = ", ".join(f"standings.{name}" for name in Standing._fields)
+    query = f"SELECT key, {columns} FROM claims JOIN standings ON claim = id WHERE claims.document = ?"
+    return {key: Standing(*rest) for key, *rest in db.execute(query, (document,))}
+
+
+def add_standings(db: Catalogue, standings: Iterable[tuple[Standing, Status]]) -> None:
+    """The claim's own columns are copied, for the indexes' sake."""
+    query = (
+        "INSERT INTO standings SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, "
+        "document, relation, confidence, passage FROM claims WHERE id = ?1"
+    )
+    db.executemany(query, [(*standing, status) for standing, status in standings])
+
+
+def remove_standings(db: Catalogue, claims: Iterable[int]) -> None:
+    db.executemany("DELETE FROM standings WHERE claim = ?", [(claim,) for claim in claims])
+
+
+def judged_documents(db: Catalogue) -> list[int]:
+    query = "SELECT id FROM documents WHERE id IN (SELECT document FROM standings WHERE verdict IS NOT NULL)"
+    return [number for (number,) in db.execute(f"{query} ORDER BY key")]
+
+
+def tallies(db: Catalogue, rows: Literal["standings", "facts"]) -> dict[tuple[str, Status], int]:
+    """Counts by relation and status. They are kept as rows change, so size does not slow them."""
+    query = "SELECT first, second, count FROM tallies WHERE rows = ? AND count"
+    return {(relation, status): count for relation, status, count in db.execute(query, (rows,))}
+
+
+def totals(db: Catalogue, rows: Literal["standings", "facts"]) -> dict[str, int]:
+    """Counts by status."""
+    counts: dict[str, int] = {status: 0 for status in STATUSES if (rows, status) != ("facts", "rejected")}
+    for (_, status), count in tallies(db, rows).items():
+        counts[status] += count
+    return counts

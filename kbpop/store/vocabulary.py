@@ -28,6 +28,7 @@ DEFAULT_BASE = "urn:kbpop:entity:"
 
 EXTRACTED = ox.NamedNode(f"{KBP}extracted")
 SUPPORT = ox.NamedNode(f"{KBP}support")
+ALIASES = ox.NamedNode(f"{KBP}aliases")
 RUNS = ox.NamedNode(f"{KBP}runs")
 VERDICTS = ox.NamedNode(f"{KBP}verdicts")
 KB = ox.DefaultGraph()

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import smart_open
@@ -11,9 +12,13 @@ from kbpop.plugin import Example, Ontology
 
 
 def write_examples(examples: Iterable[Example], ontology: Ontology, path: Path) -> None:
-    with smart_open.open(path, "w", encoding="utf-8") as file:
-        for number, example in enumerate(examples):
-            print(json.dumps({"id": str(number)} | _record(example, ontology), ensure_ascii=False), file=file)
+    """The file is replaced only once it is whole."""
+    with TemporaryDirectory(dir=path.parent) as scratch:
+        with smart_open.open(draft := Path(scratch, path.name), "w", encoding="utf-8") as file:
+            for number, example in enumerate(examples):
+                record = {"id": str(number)} | _record(example, ontology)
+                print(json.dumps(record, ensure_ascii=False), file=file)
+        draft.replace(path)
 
 
 def _record(example: Example, ontology: Ontology) -> dict[str, Any]:

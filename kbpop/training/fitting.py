@@ -10,7 +10,7 @@ from typing import Any
 from kbpop.extraction.contracts import blaming
 from kbpop.extraction.pipeline import load_plugins
 from kbpop.extraction.setup import Setup, check_settings
-from kbpop.model import MANIFEST, Model
+from kbpop.model import Model
 from kbpop.plugin import Example, Extractor, KbpopError, Knowledge, Trainable
 from kbpop.progress import SILENT, Progress
 from kbpop.registry import Registry, Settings, default_settings
@@ -19,6 +19,7 @@ from .calibration import uncalibrated
 from .completion import ProperNouns, complete
 from .distant import Supervisor
 from .held_out import calibrated
+from .outputs import check_destination
 from .parallel import batches
 
 
@@ -86,6 +87,7 @@ class Fitter:
         out.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=out.parent, prefix=f".{out.name}.") as staging:
             model = self._assemble(Path(staging, "new"))
+            check_destination(out)  # again, as files may have been put there meanwhile
             if out.exists():
                 out.rename(Path(staging, "old"))
             model.folder.rename(out)
@@ -127,13 +129,3 @@ class Fitter:
             folder, "", setup.ner or "", setup.relations, parts, learnt, calibrations, scores, verifiers
         )
         return model.save(self._kb.ontology)
-
-
-def check_destination(out: Path) -> None:
-    if out.exists() and not (out / MANIFEST).is_file() and (out.is_file() or any(out.iterdir())):
-        raise KbpopError(f"{out}: it holds something other than a model. Give --out a new or empty folder.")
-    if (out / MANIFEST).is_file():
-        model = Model.open(out)
-        strangers = [p.name for p in out.iterdir() if p.suffix != ".json" and p.name not in model.parts]
-        if strangers:
-            raise KbpopError(f"{out}: replacing this model would delete {strangers[0]}. Move that first.")

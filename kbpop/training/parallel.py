@@ -5,6 +5,8 @@ from typing import TypeVar
 
 import joblib
 
+from kbpop.runtime.pool import map_in_children
+
 T = TypeVar("T")
 R = TypeVar("R")
 
@@ -25,7 +27,4 @@ def batches(items: Iterable[T], size: Callable[[T], int], limit: int) -> list[li
 def spread(work: Callable[[T], R], tasks: Sequence[T]) -> Iterator[R]:
     """`map`, in other processes if there is enough to do. `joblib.parallel_config` sets how many."""
     workers = min(joblib.effective_n_jobs(None), len(tasks) // 2)
-    if workers < 2:
-        return map(work, tasks)
-    results: Iterator[R] = joblib.Parallel(workers, return_as="generator")(map(joblib.delayed(work), tasks))
-    return results
+    return map(work, tasks) if workers < 2 else map_in_children(work, tasks, workers)

@@ -1,35 +1,37 @@
 """Learning from people's verdicts: an accepted claim is a positive, and a rejected one a firm negative."""
 
 from kbpop.plugin import Analysis, Entity, Example, Fact, Mention, Span
-from kbpop.store.review import Judged, reviewed_documents
-from kbpop.store.snapshot import Snapshot
+from kbpop.store import Snapshot, documents, facts
+from kbpop.store.facts import Standing
+from kbpop.store.records import DocumentRecord, End
 
 from .parses import parse_cached
 
 
 def reviewed_examples(snapshot: Snapshot) -> list[Example]:
-    reviewed = list(reviewed_documents(snapshot))
-    parsed = parse_cached([one.document for one in reviewed])
-    return [_example(analysis, one.claims) for analysis, one in zip(parsed, reviewed, strict=True)]
+    """Relations are in the store's vocabulary. A claim that has changed since its verdict is left out."""
+    numbers = facts.judged_documents(snapshot.db)
+    records = [documents.load(snapshot.db, number) for number in numbers]
+    parsed = parse_cached([record.document for record in records])
+    standings = (facts.standings_in(snapshot.db, number) for number in numbers)
+    return list(map(_example, parsed, records, standings))
 
 
-def _example(parsed: Analysis, claims: list[Judged]) -> Example:
-    ends = [
-        (
-            Mention(claim.subject_name.start, claim.subject_name.end, claim.subject_type),
-            Mention(claim.object_name.start, claim.object_name.end, claim.object_type),
-        )
-        for claim in claims
-    ]
+def _example(parsed: Analysis, record: DocumentRecord, standings: dict[str, Standing]) -> Example:
+    def name_of(end: End) -> Mention:
+        return Mention(end.start, end.end, record.entities[end.entity].type)
+
+    claims = [c for c in record.claims if standings[c.key].decision and not standings[c.key].changed]
+    ends = [(name_of(claim.subject), name_of(claim.object)) for claim in claims]
     names = sorted({name for pair in ends for name in pair}, key=lambda name: name.start)
     number = {name: n for n, name in enumerate(names)}
-    facts: dict[bool, set[Fact]] = {True: set(), False: set()}
+    judged: dict[str, set[Fact]] = {"accept": set(), "reject": set()}
     for claim, (subject, object_) in zip(claims, ends, strict=True):
-        facts[claim.confirmed].add(Fact(number[subject], claim.relation, number[object_]))
+        judged[standings[claim.key].decision].add(Fact(number[subject], claim.relation, number[object_]))
     entities = tuple(Entity(parsed.text(name), name.type, (name,)) for name in names)
     return Example(
         Analysis(parsed.document, parsed.tokens, tuple(names), entities),
-        facts=frozenset(facts[True]),
-        doubted=frozenset(facts[False] - facts[True]),
+        facts=frozenset(judged["accept"]),
+        doubted=frozenset(judged["reject"] - judged["accept"]),
         unmarked=(Span(0, len(parsed.document.text)),),
     )

@@ -18,8 +18,9 @@ from .conll import read_conll
 from .corpus import read_corpus
 from .distant import Supervisor, pairs_in_sentences
 from .export import write_examples
-from .fitting import Fitter, Plan, check_destination
+from .fitting import Fitter, Plan
 from .labelled import read_labelled
+from .outputs import check_destination, check_export
 from .selection import PER_RELATION
 from .source import open_source
 
@@ -67,6 +68,8 @@ def train(
 ) -> Trained:
     """Train a model into `out`. `export` names a JSONL file for the examples as they were labelled."""
     check_destination(out)
+    if export:
+        check_export(export, out, [*material.corpus, *material.labelled, *material.calibration])
     with (
         open_source(store, endpoint, needed=bool(material.corpus), progress=progress) as source,
         joblib.parallel_config(n_jobs=workers or -1),

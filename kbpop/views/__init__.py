@@ -1,1 +1,1 @@
-"""What is made again at will from the store: RDF and SPARQL, search, exports and what is published."""
+"""What is made from the store's records, and can be made again: RDF for SPARQL, exports, and publications."""

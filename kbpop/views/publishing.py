@@ -6,10 +6,9 @@ and a graph goes on it, as unfinished, before it is touched, so a run that break
 
 import hashlib
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
-from pathlib import Path
+from itertools import chain, groupby, islice
 from typing import TypeVar
 
 import pyoxigraph as ox
@@ -20,8 +19,13 @@ from kbpop.kb.remote import DIGEST
 from kbpop.ontology.terms import KBP
 from kbpop.plugin import KbpopError
 from kbpop.progress import SILENT, Progress
-from kbpop.store import Store
+from kbpop.store import Snapshot
+from kbpop.store.catalogue import ASSERTED, Status
+from kbpop.store.vocabulary import term_of
 
+from .export import claim_quads
+
+_PREFIX = "urn:kbpop:published:{}:"
 _UNFINISHED = "unfinished"
 _TRIPLES_A_REQUEST = 500
 """Virtuoso refuses much larger ones."""
@@ -39,35 +43,52 @@ class PublishReport:
 
 
 def publish(
-    store: Path | str,
+    snapshot: Snapshot,
     url: str,
     *,
     query_url: str | None = None,
     prefix: str | None = None,
+    statuses: Sequence[Status] = ASSERTED,
+    notes: bool = False,
+    take_over: bool = False,
     progress: Progress = SILENT,
 ) -> PublishReport:
-    """The graphs' names start with `prefix`. The default one differs from store to store."""
+    """The graphs' names start with `prefix`. The default one differs from store to store, and in a copy."""
     update_url, usual_query_url = _urls(url)
     updates, queries = Endpoint(update_url), Endpoint(query_url or usual_query_url)
-    with Store(store).read() as snapshot:
-        prefix = _checked(prefix or f"urn:kbpop:published:{snapshot.state.id}:")
-        remote = _Publication(updates, queries, prefix)
-        listed, intact = remote.listed(), remote.intact()
-        progress.stage("Comparing graphs")
-        sources = {prefix + _short_name(graph.value): graph for graph in snapshot.rdf.named_graphs()}
-        wanted = {name: digest for name, graph in sources.items() if (digest := _digest(snapshot.rdf, graph))}
-        due = [name for name in wanted if intact.get(name) != wanted[name]]
-        gone = sorted(listed.keys() - wanted.keys())
-        remote.check_free([name for name in (*due, remote.staging) if name not in listed])
-        progress.stage("Publishing graphs", len(due) + len(gone))
-        # The facts go last, so that they never stand there without their evidence.
-        due.sort(key=lambda name: (name == prefix + "extracted", name))
-        for some in _batches(due, _GRAPHS_A_REQUEST):
-            remote.write({name: (wanted[name], _triples(snapshot.rdf, sources[name])) for name in some})
-            progress.advance(len(some))
-        for some in _batches(gone, _GRAPHS_A_REQUEST):
-            remote.retract(some)
-            progress.advance(len(some))
+    state, inode = snapshot.state, snapshot.folder.path.stat().st_ino
+    publisher = hashlib.sha256(f"{state.id} {inode}".encode()).hexdigest()[:16]
+    if not prefix and inode != state.inode:
+        progress.note(
+            "This store is a copy, or has moved to another disk, so it publishes graphs of its own. "
+            f"To carry on where the original left off, add --prefix {_PREFIX.format(state.id)} --take-over."
+        )
+    prefix = _checked(prefix or _PREFIX.format(state.id if inode == state.inode else publisher))
+    remote = _Publication(updates, queries, prefix)
+    if not take_over:
+        remote.check_publisher(publisher)
+    listed, intact = remote.listed(), remote.intact()
+
+    def graphs() -> Iterator[tuple[str, Iterator[str]]]:
+        """The facts come last, so that they never stand there without their evidence."""
+        for graph, quads in groupby(claim_quads(snapshot, statuses, notes), lambda quad: quad.graph_name):
+            yield prefix + _short_name(term_of(graph)), (f"{quad.triple} ." for quad in quads)
+
+    progress.stage("Comparing graphs")
+    wanted = {name: _digest(triples) for name, triples in graphs()}
+    due = {name: digest for name, digest in wanted.items() if intact.get(name) != digest}
+    gone = sorted(listed.keys() - wanted.keys())
+    remote.check_free([name for name in (*due, remote.staging) if name not in listed])
+    progress.stage("Publishing graphs", len(due) + len(gone))
+    if due or gone or take_over:
+        remote.sign(publisher)
+    waiting = (graph for graph in graphs() if graph[0] in due)
+    for some in _batches(due, _GRAPHS_A_REQUEST):
+        remote.write({name: due[name] for name in some}, islice(waiting, len(some)))
+        progress.advance(len(some))
+    for some in _batches(gone, _GRAPHS_A_REQUEST):
+        remote.retract(some)
+        progress.advance(len(some))
     if (due or gone) and remote.intact() != wanted:
         raise KbpopError(f"{updates.name} took the updates, but {queries.name} does not show them.")
     return PublishReport(
@@ -84,7 +105,21 @@ class _Publication:
     def listed(self, condition: str = "") -> dict[str, str]:
         query = f"SELECT ?g ?digest {{ GRAPH <{self._list}> {{ ?g {DIGEST} ?digest }} {condition} }}"
         rows = values(self._queries, query, "g", "digest")
-        return {name: digest for name, digest in rows if name.startswith(self._prefix) and _is_iri(name)}
+        ours = ((name, digest) for name, digest in rows if name.startswith(self._prefix) and _is_iri(name))
+        return {name: digest for name, digest in ours if name != self._list}
+
+    def check_publisher(self, publisher: str) -> None:
+        """The list's entry for itself says which store wrote it."""
+        query = f"SELECT ?digest {{ GRAPH <{self._list}> {{ <{self._list}> {DIGEST} ?digest }} }}"
+        found = {digest for (digest,) in values(self._queries, query, "digest")}
+        if found and publisher not in found:
+            raise KbpopError(
+                f"the graphs under {self._prefix} were published by another store, or a copy of this one. "
+                "Choose another --prefix, or add --take-over to replace them."
+            )
+
+    def sign(self, publisher: str) -> None:
+        self._send(self._mark({self._list: publisher}))
 
     def intact(self) -> dict[str, str]:
         """Those listed that nobody has dropped."""
@@ -100,10 +135,10 @@ class _Publication:
                     "Choose another --prefix."
                 )
 
-    def write(self, graphs: dict[str, tuple[str, Iterator[str]]]) -> None:
-        self._send(self._mark(dict.fromkeys(graphs, _UNFINISHED)))
+    def write(self, digests: dict[str, str], graphs: Iterable[tuple[str, Iterator[str]]]) -> None:
+        self._send(self._mark(dict.fromkeys(digests, _UNFINISHED)))
         operations, size = list[str](), 0
-        for name, (_, triples) in graphs.items():
+        for name, triples in graphs:
             first = list(islice(triples, _TRIPLES_A_REQUEST + 1))
             if len(first) > _TRIPLES_A_REQUEST:
                 self._write_large(name, chain(first, triples))
@@ -113,7 +148,7 @@ class _Publication:
                 operations, size = [], 0
             operations += [f"DROP SILENT GRAPH <{name}>", _insert(name, first)]
             size += len(first)
-        self._send([*operations, *self._mark({name: digest for name, (digest, _) in graphs.items()})])
+        self._send([*operations, *self._mark(digests)])
 
     def retract(self, names: list[str]) -> None:
         self._send(
@@ -173,17 +208,9 @@ def _short_name(graph: str) -> str:
     return graph.removeprefix(KBP).removeprefix("urn:kbpop:")
 
 
-def _triples(rdf: ox.Store, graph: ox.NamedNode | ox.BlankNode) -> Iterator[str]:
-    for quad in rdf.quads_for_pattern(None, None, None, graph):
-        yield f"{quad.triple} ."
-
-
-def _digest(rdf: ox.Store, graph: ox.NamedNode | ox.BlankNode) -> str:
-    """The same in any order of triples, and empty if there is none."""
-    total = sum(
-        int.from_bytes(hashlib.sha256(triple.encode()).digest()[:16]) for triple in _triples(rdf, graph)
-    )
-    return f"{total:x}" if total else ""
+def _digest(triples: Iterable[str]) -> str:
+    """The same in any order of triples."""
+    return f"{sum(int.from_bytes(hashlib.sha256(triple.encode()).digest()[:16]) for triple in triples):x}"
 
 
 def _insert(graph: str, triples: list[str]) -> str:

@@ -13,15 +13,22 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from kbpop.api.arguments import as_end
-from kbpop.api.passages import cut, in_context, parts, quotation
-from kbpop.api.verdicts import standing, summary
-from kbpop.plugin import KbpopError, Span
-from kbpop.store import Snapshot, Store, browse, review, status
-from kbpop.store.catalogue import ASSERTED, STATUSES, Status
-from kbpop.store.claims import MOST_COUNTED, Filter, StoredClaim, get_claim, search
-from kbpop.store.journal import Verdict
-from kbpop.store.vocabulary import PREFIXES
+from kbpop.api.browser import Browser
+from kbpop.api.knowledge_base import KnowledgeBase
+from kbpop.api.passages import cut, parts, quotation
+from kbpop.api.records import (
+    ASSERTED,
+    MOST_COUNTED,
+    PREFIXES,
+    STATUSES,
+    DocumentEntry,
+    Filter,
+    Status,
+    StoredClaim,
+    Verdict,
+)
+from kbpop.api.review import summary
+from kbpop.plugin import KbpopError
 
 PAGE = 25
 
@@ -62,48 +69,51 @@ class Given:
         )
 
 
-def claims(snapshot: Snapshot, given: Given) -> object:
-    page = search(snapshot, given.filter(), given.offset(), PAGE)
+def claims(browser: Browser, given: Given) -> object:
+    page = browser.search(given.filter(), given.offset(), PAGE)
     return {**page._asdict(), "claims": [_listed(claim) for claim in page.claims], "reach": MOST_COUNTED}
 
 
-def claim(snapshot: Snapshot, given: Given) -> object:
-    found = get_claim(snapshot, given["id"])
-    explanation = browse.explain(snapshot, found, PAGE)
+def claim(browser: Browser, given: Given) -> object:
+    found = browser.claim(given["id"])
+    explanation = browser.explain(found, PAGE)
     return {
         "claim": found,
-        "passage": in_context(snapshot, found),
-        "nodes": [browse.describe(snapshot, end.iri) for end in (found.subject, found.object) if end.iri],
+        "passage": browser.in_context(found),
+        "nodes": [browser.describe(end.iri) for end in (found.subject, found.object) if end.iri],
         "others": [_listed(other) for other in explanation.claims if other.id != found.id],
         "total": explanation.total,
         "against": explanation.against,
     }
 
 
-def queue(snapshot: Snapshot, given: Given) -> object:
-    return review.review_queue(snapshot, given.filter(), given.offset(), 6)
+def queue(browser: Browser, given: Given) -> object:
+    return browser.queue(given.filter(), given.offset(), 6)
 
 
-def verdicts(snapshot: Snapshot, given: Given) -> object:
-    return {"latest": [_told(v) for v in standing(snapshot)[:8]], "pending": len(snapshot.pending)}
+def verdicts(browser: Browser, given: Given) -> object:
+    return {
+        "latest": [_told(v) for v in browser.verdicts()[:8]],
+        "pending": browser.status().pending_verdicts,
+    }
 
 
-def documents(snapshot: Snapshot, given: Given) -> object:
+def documents(browser: Browser, given: Given) -> object:
     """One more than a page, which tells whether there is another."""
 
-    def count(entry: browse.DocumentEntry, *statuses: Status) -> int:
-        return search(snapshot, Filter(statuses, document=entry.id), limit=0).total
+    def count(entry: DocumentEntry, *statuses: Status) -> int:
+        return browser.search(Filter(statuses, document=entry.id), limit=0).total
 
     return [
         {**entry._asdict(), "asserted": count(entry, *ASSERTED), "conflicts": count(entry, "conflict")}
-        for entry in browse.list_documents(snapshot, given["text"].strip(), given.offset(1e9), PAGE + 1)
+        for entry in browser.documents(given["text"].strip(), given.offset(1e9), PAGE + 1)
     ]
 
 
-def document(snapshot: Snapshot, given: Given) -> object:
+def document(browser: Browser, given: Given) -> object:
     """One part of it: that which holds `claim`, else the one numbered `part`."""
-    stored = browse.get_document(snapshot, given["id"])
-    groups = parts(stored.blocks or [Span(0, len(stored.text))])
+    stored = browser.document(given["id"])
+    groups = parts(stored.content.prose)
     starts = [group[0].start for group in groups]
     holding = (bisect_right(starts, c.evidence.start) - 1 for c in stored.claims if c.id == given["claim"])
     number = next(holding, min(int(given.number("part")), len(groups) - 1))
@@ -117,67 +127,66 @@ def document(snapshot: Snapshot, given: Given) -> object:
         "entry": stored.entry,
         "part": number,
         "parts": len(groups),
-        "blocks": cut(stored.text, blocks, marks),
-        "pages": [bisect_right(stored.pages, block.start) for block in blocks],
+        "blocks": cut(stored.content.text, blocks, marks),
+        "pages": [bisect_right(stored.content.pages, block.start) for block in blocks],
         "mentions": [{"kind": mention.kind, "node": mention.node} for mention in mentions],
         "claims": shown,
     }
 
 
-def entities(snapshot: Snapshot, given: Given) -> object:
-    return browse.find_entities(snapshot, given["name"].strip(), 12)
+def entities(browser: Browser, given: Given) -> object:
+    return browser.entities(given["name"].strip(), 12)
 
 
-def entity(snapshot: Snapshot, given: Given) -> object:
-    return browse.get_entity(snapshot, given["iri"])
+def entity(browser: Browser, given: Given) -> object:
+    return browser.entity(given["iri"])
 
 
-def accept(store: Store, given: Given, reviewer: str) -> Verdict:
-    return review.judge(store, [given["claim"]], "accept", reviewer)[0]
+def accept(kb: KnowledgeBase, given: Given) -> Verdict:
+    return kb.accept(given["claim"])[0]
 
 
-def reject(store: Store, given: Given, reviewer: str) -> Verdict:
-    return review.judge(store, [given["claim"]], "reject", reviewer)[0]
+def reject(kb: KnowledgeBase, given: Given) -> Verdict:
+    return kb.reject(given["claim"])[0]
 
 
-def relink(store: Store, given: Given, reviewer: str) -> Verdict:
-    return review.relink(store, given["claim"], as_end(given["end"]), given["iri"] or None, reviewer)
+def relink(kb: KnowledgeBase, given: Given) -> Verdict:
+    return kb.relink(given["claim"], given["end"], given["iri"] or None)
 
 
-def merge(store: Store, given: Given, reviewer: str) -> Verdict:
-    return review.merge(store, given["iri"], given["into"], reviewer)
+def merge(kb: KnowledgeBase, given: Given) -> Verdict:
+    return kb.merge(given["iri"], given["into"])
 
 
-def undo(store: Store, given: Given, reviewer: str) -> Verdict:
-    return review.undo(store, int(given.number("verdict")), reviewer)
+def undo(kb: KnowledgeBase, given: Given) -> Verdict:
+    return kb.undo(int(given.number("verdict")))
 
 
-def page_routes(store: Store, reviewer: str, read_only: bool) -> list[Route]:
-    def overview(snapshot: Snapshot, given: Given) -> object:
-        found = status.overview(snapshot)
-        ontology = snapshot.knowledge.ontology
+def page_routes(kb: KnowledgeBase, read_only: bool) -> list[Route]:
+    def overview(browser: Browser, given: Given) -> object:
+        found = browser.status()
         return {
             **{name: getattr(found, name) for name in ("documents", "claims", "facts", "relations")},
-            "store": store.path.name,
-            "labels": {iri: relation.label for iri, relation in ontology.relations.items()},
+            "store": kb.store.path.name,
+            "labels": {iri: relation.label for iri, relation in browser.ontology.relations.items()},
             "prefixes": PREFIXES,
             "read_only": read_only,
             "page": PAGE,
         }
 
-    def reading(view: Callable[[Snapshot, Given], object]) -> Route:
+    def reading(view: Callable[[Browser, Given], object]) -> Route:
         def respond(request: Request) -> Response:  # in one worker thread, as Oxigraph demands
-            with store.read() as snapshot:
-                return _json(view(snapshot, Given(request.query_params)))
+            with kb.browse() as browser:
+                return _json(view(browser, Given(request.query_params)))
 
         return Route(f"/{view.__name__}", respond)
 
-    def writing(action: Callable[[Store, Given, str], Verdict]) -> Route:
+    def writing(action: Callable[[KnowledgeBase, Given], Verdict]) -> Route:
         async def respond(request: Request) -> Response:
             if read_only:
                 raise HTTPException(403, "this server was started with --read-only.")
             given = Given(await _posted(request))
-            return _json(_told(await run_in_threadpool(action, store, given, reviewer)))
+            return _json(_told(await run_in_threadpool(action, kb, given)))
 
         return Route(f"/{action.__name__}", respond, methods=["POST"])
 

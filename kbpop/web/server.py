@@ -14,9 +14,9 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
+from kbpop.api.knowledge_base import KnowledgeBase
+from kbpop.api.records import DEFAULT_SECONDS, QueryTimeout
 from kbpop.plugin import KbpopError
-from kbpop.store import Store
-from kbpop.store.query import DEFAULT_SECONDS, QueryTimeout
 
 from .guard import Guard
 from .routes import page_routes
@@ -27,21 +27,22 @@ MOST_REQUEST_BYTES = 10_000_000
 
 @contextmanager
 def serving(
-    store: Store,
+    kb: KnowledgeBase,
     host: str = "127.0.0.1",
     port: int = 0,
     *,
     allowed_hosts: Sequence[str] = (),
-    reviewer: str = "",
     read_only: bool = False,
     seconds: float = DEFAULT_SECONDS,
 ) -> Iterator[str]:
     """Serve from another thread until the block ends, and give the page's URL. Port 0 is any free one."""
-    store.folder.check()
+    kb.status()  # a store that cannot be opened is refused at once
+    endpoint = Endpoint(kb, seconds)
     app = Starlette(
         routes=[
-            Route("/sparql", Endpoint(store, seconds).respond, methods=["GET", "POST"]),
-            Mount("/api", routes=page_routes(store, reviewer, read_only)),
+            Route("/sparql", endpoint.respond, methods=["GET", "POST"]),
+            Route("/api/download", endpoint.download, methods=["POST"]),
+            Mount("/api", routes=page_routes(kb, read_only)),
             Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True)),
         ],
         exception_handlers={KbpopError: _refusal, HTTPException: _refusal, OSError: _refusal},

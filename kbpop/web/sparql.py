@@ -13,8 +13,8 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response, StreamingResponse
 
-from kbpop.store import Store
-from kbpop.store.query import CSV, JSON, TSV, TURTLE, XML, BadQuery, copy_answer, run_query
+from kbpop.api.knowledge_base import KnowledgeBase
+from kbpop.api.records import CSV, JSON, TSV, TURTLE, XML, BadQuery
 
 Parameters = ImmutableMultiDict[str, str]
 
@@ -37,12 +37,16 @@ _DESCRIPTION = """@prefix sd: <http://www.w3.org/ns/sparql-service-description#>
 
 
 class Endpoint:
-    def __init__(self, store: Store, seconds: float) -> None:
-        self._store = store
+    def __init__(self, kb: KnowledgeBase, seconds: float) -> None:
+        self._kb = kb
         self._seconds = seconds
         self._turns = anyio.CapacityLimiter(_AT_ONCE)
 
-    async def respond(self, request: Request) -> Response:
+    async def download(self, request: Request) -> Response:
+        """The same for the page's downloads, which people open in spreadsheets."""
+        return await self.respond(request, for_spreadsheet=True)
+
+    async def respond(self, request: Request, for_spreadsheet: bool = False) -> Response:
         parameters, accept = await _parameters(request), preferences(request.headers.get("accept", ""))
         if "update" in parameters:
             raise HTTPException(
@@ -54,14 +58,15 @@ class Endpoint:
             return Response(_DESCRIPTION, media_type=TURTLE)
         if len(parameters.getlist("query")) != 1:
             raise BadQuery("give exactly one `query` parameter.")
-        return await anyio.to_thread.run_sync(self._answer, parameters, accept, limiter=self._turns)
+        return await anyio.to_thread.run_sync(
+            self._answer, parameters, accept, for_spreadsheet, limiter=self._turns
+        )
 
-    def _answer(self, parameters: Parameters, accept: list[str]) -> Response:
+    def _answer(self, parameters: Parameters, accept: list[str], for_spreadsheet: bool) -> Response:
         """The answer is whole before any of it is sent, so a failure is never taken for a short result."""
         with (
-            self._store.read() as snapshot,
-            run_query(
-                snapshot,
+            self._kb.browse() as browser,
+            browser.answer(
                 parameters["query"],
                 accept,
                 seconds=self._seconds,
@@ -72,7 +77,7 @@ class Endpoint:
             ) as answer,
         ):
             body = tempfile.TemporaryFile()  # noqa: SIM115 (it is closed once it has been sent)
-            copy_answer(answer, body)
+            answer.copy(body, for_spreadsheet)
         headers = {"Content-Length": str(body.seek(0, os.SEEK_END)), "Vary": "Accept"}
         return StreamingResponse(_chunks(body), headers=headers, media_type=answer.media_type)
 

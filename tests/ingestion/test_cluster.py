@@ -81,7 +81,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_facts_as_a_local_run(world
 
 
 def test_a_scheduler_that_is_not_there_gets_a_message(world, monkeypatch):
-    monkeypatch.setattr("kbpop.ingestion.cluster._CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("kbpop.runtime.cluster._CONNECT_SECONDS", 0.2)
     with socket.socket() as unused, pytest.raises(KbpopError, match="cannot reach the Dask scheduler"):
         unused.bind(("127.0.0.1", 0))
         world.write(a="Mara Voss lives in Oslo.").ingest(

@@ -4,8 +4,8 @@ import signal
 import psutil
 import pytest
 
+from kbpop.api.review import judge
 from kbpop.ingestion import flow
-from kbpop.store.review import judge
 from tests.store.world import World, registry, wait_until
 
 BORN = "Mara Voss was born in Lyon."

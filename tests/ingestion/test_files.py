@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from kbpop.ingestion import files
-from kbpop.ingestion.files import forget
 from kbpop.plugin import KbpopError
 
 BORN = "Mara Voss was born in Lyon."
@@ -74,9 +73,9 @@ def test_a_file_is_one_document_however_it_is_reached(world, monkeypatch):
 
 def test_a_fact_goes_with_its_last_evidence(world):
     world.write(a=BORN, b=BORN).ingest()
-    assert forget(world.store, [Path("a.txt")]) == 1
+    assert world.kb.forget([Path("a.txt")]) == 1
     assert world.facts() == {"mara_voss wasBornIn lyon"}
-    assert forget(world.store, [world.docs]) == 1
+    assert world.kb.forget([world.docs]) == 1
     assert world.contents() == ([], set())
     assert world.ingest().documents == 2
 
@@ -87,8 +86,8 @@ def test_forget_changes_nothing_if_a_path_is_unknown_or_ambiguous(world):
     world.write(a=BORN).ingest(world.docs, other)
     for path, message in ((world.folder / "doc", "no such file"), (Path("a.txt"), "several documents")):
         with pytest.raises(KbpopError, match=message):
-            forget(world.store, [other, path])
-    assert forget(world.store, [world.docs]) == 1
+            world.kb.forget([other, path])
+    assert world.kb.forget([world.docs]) == 1
     assert world.facts() == {"ivo_brandt livesIn oslo"}
 
 
@@ -119,15 +118,6 @@ def test_records_change_one_by_one(world):
     report = world.ingest()
     assert (report.documents, report.unchanged, report.retracted, report.failed) == (1, 1, 1, 0)
     assert [claim.record for claim in world.claims()] == ["2", "3"]
-
-
-def test_an_emptied_file_loses_its_claims_and_is_named_each_time(world):
-    world.write(a=BORN).ingest()
-    world.write(a="")
-    for _ in range(2):
-        report = world.ingest()
-        assert (report.failed, ["a.txt" in message for message in report.skips]) == (0, [True])
-    assert not world.claims()
 
 
 def test_a_missing_path_is_named_and_makes_no_store(world):

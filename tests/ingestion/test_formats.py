@@ -13,8 +13,9 @@ from kbpop.extraction.setup import Setup
 from kbpop.ingestion import sections
 from kbpop.ingestion.ingest import ingest
 from kbpop.plugin import Document, Span
-from kbpop.store import browse
+from kbpop.store import documents
 from kbpop.store.vocabulary import PREFIXES
+from kbpop.views import browse
 from tests.readers.writers import column, dump, pdf, saved, wiki_page
 from tests.store.world import World
 
@@ -34,7 +35,7 @@ def word_file():
 def spans_slice_back(world):
     with world.store.read() as snapshot:
         return all(
-            browse.get_document(snapshot, claim.document_id).text[part.start : part.end] == part.text
+            browse.get_document(snapshot, claim.document_id).content.text[part.start : part.end] == part.text
             for claim in world.claims()
             for part in (claim.subject, claim.object, claim.evidence)
         )
@@ -96,7 +97,7 @@ def test_a_real_dump_that_is_cut_short_keeps_its_whole_pages(world, data):
     [failure] = report.failures
     assert "cut short" in failure
     with world.store.read() as snapshot:
-        assert len(browse.list_documents(snapshot, limit=1000)) == report.documents > 0
+        assert len(documents.matching(snapshot.db, limit=1000)) == report.documents > 0
 
 
 def test_with_real_yago4_the_bundled_model_writes_schema_org(world, data):

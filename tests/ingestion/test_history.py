@@ -15,8 +15,8 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from kbpop.ingestion.files import forget
-from kbpop.store import journal, review
+from kbpop.api import review
+from kbpop.store import journal
 from tests.store.world import World
 
 PEOPLE = st.sampled_from(["John Smith", "John Smith", "Mara Voss", "Brandt"])
@@ -46,7 +46,7 @@ class History(RuleBasedStateMachine):
     def __init__(self, parent):
         super().__init__()
         self.world = World(Path(tempfile.mkdtemp(dir=parent)))
-        self.kb = []
+        self.triples = []
         self.threshold = 0.5
 
     @initialize(texts=st.dictionaries(NAMES, TEXTS, min_size=3))
@@ -68,7 +68,7 @@ class History(RuleBasedStateMachine):
         if not path.exists() or path == target:
             return
         if action == "forget":
-            forget(self.world.store, [path])
+            self.world.kb.forget([path])
         if action in ("move", "copy"):
             shutil.copy(path, target)
         if action != "copy":
@@ -78,7 +78,7 @@ class History(RuleBasedStateMachine):
     @rule(triple=TRIPLES, replace=st.booleans())
     def reload(self, triple, replace):
         self.world.load(triple, replace=replace)
-        self.kb = [triple] if replace else [*self.kb, triple]
+        self.triples = [triple] if replace else [*self.triples, triple]
         self.world.contents()
         self.ingest()
 
@@ -112,8 +112,8 @@ class History(RuleBasedStateMachine):
             fresh.store.folder.create()
             if self.world.store.folder.journal.exists():
                 shutil.copy(self.world.store.folder.journal, fresh.store.path)
-            if self.kb:
-                fresh.load("\n".join(self.kb))
+            if self.triples:
+                fresh.load("\n".join(self.triples))
             fresh.ingest(min_confidence=self.threshold)
             assert self.world.contents() == fresh.contents()
         shutil.rmtree(self.world.folder)

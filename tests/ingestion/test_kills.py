@@ -66,7 +66,7 @@ class Trial:
     def check_and_finish(self, command, committed, after):
         world = self.world
         with world.store.read() as snapshot:
-            assert snapshot.state.snapshot >= committed
+            assert snapshot.state.view >= committed
         found = world.contents()
         if "kb" in command:
             assert found in (self.before, after)
@@ -75,7 +75,7 @@ class Trial:
             assert readings(found) <= readings(self.before) | readings(after), "a document is half written"
             world.ingest(prune=True)
         assert world.contents() == after
-        assert sorted(path.parent.name for path in world.store.path.glob("*/*")) == ["kb", "snapshots"]
+        assert sorted(path.name[:2] for path in world.store.folder.data.glob("[!e]*")) == ["kb", "vi"]
 
 
 def readings(contents):

@@ -15,10 +15,11 @@ from kbpop.extraction.parser import shared_parser
 from kbpop.extraction.setup import Setup
 from kbpop.ingestion import flow
 from kbpop.ingestion.ingest import ingest
+from kbpop.ingestion.writer import Writer
 from kbpop.ontology.bundled import bundled_ontology
 from kbpop.plugin import KbpopError
 from kbpop.registry import Registry
-from kbpop.store import Store, Writer
+from kbpop.store import Store
 
 
 def tell(*message):
@@ -27,7 +28,7 @@ def tell(*message):
 
 def announced(writer, commit=Writer.commit):
     commit(writer)
-    tell("committed", writer.state.snapshot)
+    tell("committed", writer.state.view)
 
 
 def run(store, docs=None, model=None, kb=None, replace=False, file_size=None):

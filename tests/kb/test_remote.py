@@ -12,7 +12,6 @@ from kbpop.plugin import KbpopError
 from kbpop.store.vocabulary import KBP, RDFS, XSD, YAGO
 from kbpop.training.distant import Supervisor
 from kbpop.views import publishing
-from kbpop.views.publishing import publish
 from tests.kb.servers import MAX_ROWS, imitation
 from tests.store.world import World
 
@@ -89,7 +88,7 @@ def test_publishing_repeats_retracts_and_keeps_to_its_own_graphs(world, server, 
     )
     (world.docs / f"{AWKWARD}.txt").write_text(CROWD)
     world.ingest()
-    first = publish(world.store.path, server.update)
+    first = world.kb.publish(server.update)
     prefix = first.facts_graph.removesuffix("extracted")
     assert facts_in(server, first.facts_graph) == world.facts() > {"ivo_brandt wasBornOnDate 1921"}
     everything = Endpoint(server.query, sorted(graphs_under(server, prefix)))
@@ -97,15 +96,15 @@ def test_publishing_repeats_retracts_and_keeps_to_its_own_graphs(world, server, 
     with world.store.read() as snapshot:
         assert (
             len(values(everything, "SELECT ?s ?p ?o { ?s ?p ?o }", *"spo"))
-            == len(snapshot.rdf) + first.written
+            == len(snapshot.rdf) + first.written + 1
         )
 
-    again = publish(world.store.path, server.update)
+    again = world.kb.publish(server.update)
     assert (again.written, again.unchanged, again.retracted) == (0, first.written, 0)
 
     (world.docs / "c.txt").unlink()
     world.write(a="Mara Voss lives in Turin.").ingest(prune=True)
-    assert publish(world.store.path, server.update).retracted == 1
+    assert world.kb.publish(server.update).retracted == 1
     assert facts_in(server, first.facts_graph) == world.facts() > {"mara_voss livesIn turin"}
     assert len(graphs_under(server, prefix + "document")) == 3
     assert len(facts_in(server, people)) == len(PEOPLE) + 1
@@ -115,7 +114,7 @@ def test_two_stores_do_not_share_graphs(world, server, tmp_path):
     other = World(tmp_path / "other").write(a="Ada Quill lives in Turin.")
     world.write(a="Mara Voss lives in Oslo.").ingest()
     other.ingest()
-    graphs = [publish(each.store.path, server.update).facts_graph for each in (world, other)]
+    graphs = [each.kb.publish(server.update).facts_graph for each in (world, other)]
     assert [facts_in(server, graph) for graph in graphs] == [world.facts(), other.facts()]
 
 
@@ -126,7 +125,7 @@ def test_a_graph_that_kbpop_did_not_publish_is_not_overwritten(world, server):
     )
     world.write(a="Mara Voss lives in Oslo.").ingest()
     with pytest.raises(KbpopError, match="kbpop did not publish"):
-        publish(world.store.path, server.update, prefix=prefix)
+        world.kb.publish(server.update, prefix=prefix)
     assert graphs_under(server, prefix) == {prefix + "extracted"}
     assert facts_in(server, prefix + "extracted") == {"a b c"}
 
@@ -141,7 +140,7 @@ def test_publishing_again_mends_a_broken_run_and_a_dropped_graph(world, oxigraph
         with monkeypatch.context() as patch:
             patch.setattr(Endpoint, "update", lambda self, sparql: (next(sent), update(self, sparql)))
             with pytest.raises(StopIteration):
-                publish(world.store.path, oxigraph.update, prefix=prefix)
+                world.kb.publish(oxigraph.update, prefix=prefix)
 
     prefixes = [f"http://example.org/{secrets.token_hex(4)}/" for _ in range(10)]
     for allowed, prefix in enumerate(prefixes):
@@ -149,11 +148,11 @@ def test_publishing_again_mends_a_broken_run_and_a_dropped_graph(world, oxigraph
     (world.docs / "b.txt").unlink()
     world.ingest(prune=True)
     for prefix in prefixes:
-        report = publish(world.store.path, oxigraph.update, prefix=prefix)
+        report = world.kb.publish(oxigraph.update, prefix=prefix)
         assert facts_in(oxigraph, report.facts_graph) == world.facts()
         assert len(graphs_under(oxigraph, prefix)) == report.written + report.unchanged + 1
     Endpoint(oxigraph.update).update(f"DROP GRAPH <{report.facts_graph}>")
-    assert publish(world.store.path, oxigraph.query, prefix=prefix).written == 1
+    assert world.kb.publish(oxigraph.query, prefix=prefix).written == 1
 
 
 def test_published_facts_and_the_servers_own_graphs_do_not_come_back_as_the_kb(
@@ -165,13 +164,13 @@ def test_published_facts_and_the_servers_own_graphs_do_not_come_back_as_the_kb(
         monkeypatch.setenv(name, value)
     new_graph(virtuoso, f"<{YAGO}Turin> <{YAGO}isLocatedIn> <{YAGO}Italy>")
     world.write(a="Mara Voss lives in Oslo.").ingest()
-    publish(world.store.path, virtuoso.update)
+    world.kb.publish(virtuoso.update)
     bench.load(endpoint=virtuoso.query)
     assert "yago:Turin yago:isLocatedIn yago:Italy" in bench.triples()
     assert all(triple.startswith("yago:") for triple in bench.triples())
     monkeypatch.setenv("KBPOP_ENDPOINT_PASSWORD", "made-up")
     with pytest.raises(KbpopError, match="refuses the credentials"):
-        publish(world.store.path, virtuoso.update)
+        world.kb.publish(virtuoso.update)
 
 
 def test_the_command_says_where_the_facts_are(world, oxigraph, kbpop):
@@ -203,7 +202,7 @@ def test_a_kb_in_the_unnamed_graph_is_still_found_after_publishing(world, bench,
     bench.load(endpoint=url)
     before = bench.triples()
     world.write(a="Mara Voss lives in Oslo.").ingest()
-    publish(world.store.path, url + "/statements")
+    world.kb.publish(url + "/statements")
     bench.load(endpoint=url, replace=True)
     assert bench.triples() == before and len(before) == 3
 
@@ -216,7 +215,7 @@ def test_a_kb_in_the_unnamed_graph_is_still_found_after_publishing(world, bench,
 def test_fusekis_two_urls_are_paired(world, scripted, given):
     url = scripted(imitation(rdf := ox.Store(), "/sparql", "/update")).url
     world.write(a="Mara Voss lives in Oslo.").ingest()
-    report = publish(world.store.path, url.replace("/sparql", given))
+    report = world.kb.publish(url.replace("/sparql", given))
     assert list(
         rdf.quads_for_pattern(None, ox.NamedNode(YAGO + "livesIn"), None, ox.NamedNode(report.facts_graph))
     )

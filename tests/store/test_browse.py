@@ -2,12 +2,14 @@ from itertools import product
 
 import pytest
 
+from kbpop.api.status import overview
 from kbpop.plugin import KbpopError, name_key
-from kbpop.store import browse
+from kbpop.store import claims as stored
+from kbpop.store import documents
 from kbpop.store.catalogue import ASSERTED, STATUSES
-from kbpop.store.claims import Filter, get_claim, search
-from kbpop.store.status import overview
+from kbpop.store.search import Filter, search
 from kbpop.store.vocabulary import YAGO
+from kbpop.views import browse
 
 
 @pytest.fixture
@@ -45,27 +47,29 @@ def test_search_equals_a_scan_for_every_mix_of_filters(world, snapshot):
             and set(name_key(text).split()) <= set(name_key(f"{c.subject.label} {c.evidence.text}").split())
             and c.confidence >= least
         ]
-        assert search(snapshot, Filter(*options)) == (expected, len(expected), False)
-        assert search(snapshot, Filter(*options), offset=1, limit=2).claims == expected[1:3]
+        assert search(snapshot.db, Filter(*options)) == (expected, len(expected), False)
+        assert search(snapshot.db, Filter(*options), offset=1, limit=2).claims == expected[1:3]
 
 
 @pytest.mark.parametrize("text", ['"', "NOT OR", "* )(", "a:b", "'; DROP TABLE claims", "\0"])
 def test_search_words_stay_words(snapshot, text):
-    assert search(snapshot, Filter(text=text)).total == 0
+    assert search(snapshot.db, Filter(text=text)).total == 0
 
 
 def test_a_star_makes_the_last_word_a_prefix(snapshot):
-    assert [search(snapshot, Filter(STATUSES, text=t)).total for t in ("roux tur", "roux tur*")] == [0, 1]
+    assert [search(snapshot.db, Filter(STATUSES, text=t)).total for t in ("roux tur", "roux tur*")] == [0, 1]
 
 
 def test_a_document_has_its_text_mentions_and_claims(world, snapshot):
-    [entry] = browse.list_documents(snapshot, "A.TXT")
+    [entry] = documents.matching(snapshot.db, "A.TXT")
     document = browse.get_document(snapshot, entry.id)
-    assert document.text == (world.docs / "a.txt").read_text()
-    mara = [document.text[m.start : m.end] for m in document.mentions if m.node.iri == f"{YAGO}Mara_Voss"]
+    assert document.content.text == (world.docs / "a.txt").read_text()
+    mara = [
+        document.content.text[m.start : m.end] for m in document.mentions if m.node.iri == f"{YAGO}Mara_Voss"
+    ]
     assert mara == ["Mara Voss", "She", "She"]
     assert [claim.status for claim in document.claims] == ["known", "new", "weak"]
-    assert get_claim(snapshot, document.claims[1].id) == document.claims[1]
+    assert stored.get(snapshot.db, document.claims[1].id) == document.claims[1]
     with pytest.raises(KbpopError, match="no document"):
         browse.get_document(snapshot, "nothing")
 

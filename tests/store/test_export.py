@@ -10,10 +10,10 @@ import rdflib
 from hypothesis import given
 from hypothesis import strategies as st
 
+from kbpop.api.review import judge, merge, undo
 from kbpop.store.catalogue import STATUSES
-from kbpop.store.review import judge, merge, undo
-from kbpop.store.spreadsheet import guard_tsv, read_csv, write_csv
 from kbpop.store.vocabulary import KBP
+from kbpop.views.spreadsheet import guard_tsv, read_csv, write_csv
 
 AWKWARD = '=cmd() "a" \\ } <b> \x1b[31m \U0001f600 and Mara Voss was born\r\nin Lyon.'
 NAME = '=1+1 "q" {x}'
@@ -60,7 +60,7 @@ def test_spans_slice_back_and_no_path_is_absolute(filled):
 def test_rdf_exports_agree_in_rdflib_and_pass_the_shapes(filled):
     formats = {"turtle": "turtle", "trig": "trig", "nquads": "nquads", "jsonld": "json-ld", "ntriples": "nt"}
     graph, *others = (
-        merged_graph(filled.exported(f, statuses=STATUSES), name) for f, name in formats.items()
+        merged_graph(filled.exported(f, statuses=STATUSES, notes=True), name) for f, name in formats.items()
     )
     assert all(set(other) == set(graph) for other in others)
     assert len(set(graph.subjects(rdflib.RDF.type, rdflib.RDF.Statement))) == 4
@@ -92,10 +92,11 @@ def test_csv_keeps_formulas_as_text_and_years_as_they_are(filled):
     assert guard_tsv('"=a"\t"-0043"^^<y>\t"b=c"\t"-x"\n') == '"\'=a"\t"-0043"^^<y>\t"b=c"\t"\'-x"\n'
 
 
-@given(st.lists(st.text('=+-@\t\r\n ",a1'), min_size=2))
+@given(st.lists(st.text('=+-@\t\r\n ",;a1'), min_size=2))
 def test_no_csv_cell_starts_a_formula(cells):
     write_csv([cells], out := io.BytesIO())
     [row] = read_csv(io.StringIO(out.getvalue().decode(), newline=""))
     for cell, written in zip(cells, row, strict=True):
-        assert written in (cell, f"'{cell}")
-        assert not written.lstrip().startswith(tuple("=+-@")) or re.fullmatch(r"-[\d-]+", written)
+        assert written.replace("'", "") == cell
+        for part in re.split("[;\t\r\n]", written):  # as a spreadsheet that expects semicolons cuts it
+            assert not part.lstrip(' "').startswith(tuple("=+-@")) or re.fullmatch(r"-[\d-]+", part)

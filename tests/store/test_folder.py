@@ -4,9 +4,11 @@ import shutil
 import pyoxigraph as ox
 import pytest
 
+from kbpop.api.status import overview
+from kbpop.ingestion.opening import writing
 from kbpop.plugin import KbpopError
-from kbpop.store import Busy, Store, export
-from kbpop.store.status import overview
+from kbpop.store import Busy, Store
+from kbpop.views import export
 
 
 def listing(folder):
@@ -24,14 +26,14 @@ def test_a_reader_keeps_its_state_while_the_writer_moves_on(world):
         assert snapshot.knowledge.named("Mara Voss")
     assert not world.claims()
     world.ingest()
-    assert [len(list((world.store.path / name).iterdir())) for name in ("snapshots", "kb")] == [1, 1]
+    assert [len(list(world.store.folder.data.glob(name))) for name in ("view-*", "kb-*")] == [1, 1]
 
 
 def test_a_second_writer_is_told_so(world):
     with (
-        world.store.write(create=True),
+        writing(world.store, create=True),
         pytest.raises(Busy, match="another kbpop command"),
-        world.store.write(wait=0),
+        writing(world.store, wait=0),
     ):
         pass
 
@@ -40,30 +42,30 @@ def test_a_failed_change_of_kb_leaves_the_store_as_it_was(world):
     world.load("yago:Mara_Voss yago:livesIn yago:Oslo .")
     world.write(a="Mara Voss was born in Lyon.").ingest()
     before = world.contents(), sorted(world.store.path.glob("*/*"))
+
+    def build(rdf, index, previous):
+        rdf.bulk_load("<a:a> <a:b> <a:c> .", ox.RdfFormat.N_TRIPLES)
+        raise KeyboardInterrupt
+
     for replace in (False, True):
-        with (
-            pytest.raises(KeyboardInterrupt),
-            world.store.write() as writer,
-            writer.change_kb(replace) as change,
-        ):
-            change.rdf.bulk_load("<a:a> <a:b> <a:c> .", ox.RdfFormat.N_TRIPLES)
-            raise KeyboardInterrupt
+        with pytest.raises(KeyboardInterrupt), writing(world.store) as writer:
+            writer.change_kb(build, replace)
         assert (world.contents(), sorted(world.store.path.glob("*/*"))) == before
 
 
 def test_a_newer_format_is_refused_untouched(world):
     world.write(a="Mara Voss was born in Lyon.").ingest()
-    (world.store.path / "kbpop-store.json").write_text(json.dumps({"format": 2}))
+    (world.store.path / "kbpop-store.json").write_text(json.dumps({"format": 3}))
     before = listing(world.store.path)
     for use in (world.claims, world.ingest, lambda: world.load("")):
-        with pytest.raises(KbpopError, match="format 2"):
+        with pytest.raises(KbpopError, match="format 3"):
             use()
     assert listing(world.store.path) == before
 
 
 def test_a_folder_of_other_files_is_not_made_a_store(world):
     world.write(a="Mara Voss was born in Lyon.")
-    with pytest.raises(KbpopError, match="not a store"), Store(world.docs).write(create=True):
+    with pytest.raises(KbpopError, match="not a store"), writing(Store(world.docs), create=True):
         pass
     with pytest.raises(KbpopError, match="no store"), Store(world.docs).read():
         pass
@@ -84,7 +86,7 @@ def test_a_copy_of_a_store_works_wherever_it_lies(world):
     assert world.contents() == before
 
 
-@pytest.mark.parametrize("part", ["catalogue.sqlite", "kbpop-store.json", "snapshots/*/rdf/CURRENT"])
+@pytest.mark.parametrize("part", ["catalogue.sqlite", "kbpop-store.json", "kbpop-data/view-*/rdf/CURRENT"])
 def test_damage_gets_a_message(world, part):
     world.write(a="Mara Voss was born in Lyon.").ingest()
     next(world.store.path.glob(part)).write_text("damaged " * 1000)

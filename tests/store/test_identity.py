@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kbpop.plugin import KbpopError, Value
-from kbpop.store.findings import _canonical, mint
+from kbpop.store.records import canonical, mint
 from kbpop.store.vocabulary import EXTRACTED, XSD
 
 
@@ -81,7 +81,7 @@ def test_signs_keep_names_apart():
 def test_a_value_is_spelt_as_the_rdf_database_spells_it(lexical, datatype):
     store, literal = ox.Store(), ox.Literal(lexical, datatype=ox.NamedNode(XSD + datatype))
     store.add(ox.Quad(EXTRACTED, EXTRACTED, literal))
-    assert [_canonical(Value(lexical, XSD + datatype))] == [str(quad.object) for quad in store]
+    assert [canonical(Value(lexical, XSD + datatype))] == [str(quad.object) for quad in store]
 
 
 @given(st.text(), st.text())

@@ -9,8 +9,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from kbpop.store.query import CSV, JSON, TURTLE, XML, BadQuery, QueryTimeout, run_query, table_of
-from kbpop.store.review import judge
+from kbpop.api.review import judge
+from kbpop.views.query import CSV, JSON, TURTLE, XML, BadQuery, QueryTimeout, run_query
 from tests.store.world import wait_until
 
 ENDLESS = "SELECT (COUNT(*) AS ?n) { " + " ".join(f"?s{n} ?p{n} ?o{n} ." for n in range(9)) + " }"
@@ -26,7 +26,7 @@ def rows(world):
     def ask(text, **options):
         with world.store.read() as snapshot, run_query(snapshot, text, [JSON], **options) as answer:
             return sorted(
-                [term and term.value.rpartition("/")[2] for term in row] for row in table_of(answer).rows
+                [term and term.value.rpartition("/")[2] for term in row] for row in answer.table().rows
             )
 
     return ask

@@ -1,10 +1,12 @@
 import pytest
 
+from kbpop.api.review import judge, merge, relink, review_queue, undo
+from kbpop.ingestion.opening import writing
 from kbpop.plugin import KbpopError
 from kbpop.store.catalogue import STATUSES
-from kbpop.store.claims import Filter, search
-from kbpop.store.review import judge, merge, relink, review_queue, reviewed_documents, undo
+from kbpop.store.search import Filter, search
 from kbpop.store.vocabulary import YAGO
+from kbpop.training.reviewed import reviewed_examples
 
 BORN = "Mara Voss was born in Lyon."
 
@@ -112,7 +114,7 @@ def test_an_unknown_id_records_nothing(world):
 
 def test_a_verdict_does_not_wait_for_the_writer(world):
     world.write(a=BORN).ingest()
-    with world.store.write():
+    with writing(world.store):
         judge(world.store, [world.claim("a.txt").id], "reject")
         with world.store.read() as snapshot:
             assert len(snapshot.pending) == 1
@@ -133,7 +135,7 @@ def test_the_queue_has_conflicts_first_then_the_most_doubtful(world):
     with world.store.read() as snapshot:
         assert [claim.document[0] for claim in review_queue(snapshot)] == list("abdfe")
         assert [claim.document[0] for claim in review_queue(snapshot, offset=2, limit=2)] == list("df")
-        assert [search(snapshot, Filter(STATUSES, reviewed=r)).total for r in (True, False)] == [1, 5]
+        assert [search(snapshot.db, Filter(STATUSES, reviewed=r)).total for r in (True, False)] == [1, 5]
 
 
 def test_training_gets_judged_claims_with_their_text(world):
@@ -141,12 +143,12 @@ def test_training_gets_judged_claims_with_their_text(world):
     judge(world.store, [world.claim("born").id], "accept")
     judge(world.store, [world.claim("Voss lives").id], "reject")
     with world.store.read() as snapshot:
-        [reviewed] = reviewed_documents(snapshot)
-    text = reviewed.document
+        [example] = reviewed_examples(snapshot)
+    labels = [entity.label for entity in example.analysis.entities]
     assert [
-        (text[c.subject], text[c.subject_name], c.relation, text[c.object], c.confirmed)
-        for c in reviewed.claims
+        [(labels[s], relation, labels[o]) for s, relation, o in some]
+        for some in (example.facts, example.doubted)
     ] == [
-        ("Mara Voss", "Mara Voss", f"{YAGO}livesIn", "Oslo", False),
-        ("She", "Mara Voss", f"{YAGO}wasBornIn", "Lyon", True),
+        [("Mara Voss", f"{YAGO}wasBornIn", "Lyon")],
+        [("Mara Voss", f"{YAGO}livesIn", "Oslo")],
     ]

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kbpop.store.facts import combine
-from kbpop.store.values import implies
+from kbpop.inference.statuses import combine
+from kbpop.inference.values import implies
 from kbpop.store.vocabulary import XSD, YAGO
 
 MARA = 'yago:Mara_Voss rdfs:label "Mara Voss"@en ; yago:livesIn yago:Oslo .\n'

@@ -13,15 +13,18 @@ from pathlib import Path
 import pyoxigraph as ox
 import pytest
 
+from kbpop import KnowledgeBase
 from kbpop.api.loading import load
 from kbpop.extraction.setup import Setup
 from kbpop.ingestion.ingest import ingest
+from kbpop.ingestion.opening import reading
 from kbpop.model import Model
 from kbpop.ontology.bundled import bundled_ontology
 from kbpop.registry import Registry
-from kbpop.store import Store, export
+from kbpop.store import Store
 from kbpop.store.catalogue import STATUSES
-from kbpop.store.vocabulary import EXTRACTED, KB, KBP, PREFIXES, RUNS, YAGO
+from kbpop.store.vocabulary import ALIASES, EXTRACTED, KB, KBP, PREFIXES, RUNS, YAGO
+from kbpop.views import export
 
 PLUGINS = Path(__file__).parent / "plugins"
 HEADER = "".join(f"@prefix {prefix}: <{iri}> .\n" for prefix, iri in PREFIXES.items())
@@ -38,6 +41,10 @@ class World:
         self.model.mkdir(parents=True)
         Model(self.model, ner="capitals", relations=("phrases",)).save(bundled_ontology())
 
+    @property
+    def kb(self):
+        return KnowledgeBase(self.store.path)
+
     def write(self, **texts):
         for name, text in texts.items():
             (self.docs / f"{name}.txt").write_text(text, encoding="utf-8", newline="")
@@ -45,7 +52,7 @@ class World:
 
     def ingest(self, *paths, ignore="", workers=None, **options):
         """In this process, unless `workers` or a scheduler is given."""
-        setup = Setup(self.model, settings={"phrases": {"ignore": ignore}} if ignore else {})
+        setup = Setup(self.model, settings={"phrases": {"ignore": ignore}})
         own = None if workers or "scheduler" in options else registry()
         return ingest(self.store, paths or [self.docs], setup, workers=workers, registry=own, **options)
 
@@ -60,7 +67,7 @@ class World:
         return subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True, **options)
 
     def claims(self, *statuses):
-        with self.store.read() as snapshot:
+        with reading(self.store) as snapshot:
             return list(export.claims(snapshot, statuses or STATUSES))
 
     def claim(self, words):
@@ -73,33 +80,35 @@ class World:
 
     def facts(self):
         """The new facts, with IRIs cut to their last part."""
-        with self.store.read() as snapshot:
+        with reading(self.store) as snapshot:
             triples = [t for t in export.facts(snapshot) if t.predicate.value.startswith(YAGO)]
         return {" ".join(term.value.rpartition("/")[2] for term in triple) for triple in triples}
 
     def exported(self, format, facts=False, **options):
         out = io.BytesIO()
-        with self.store.read() as snapshot:
+        with reading(self.store) as snapshot:
             (export.export_facts if facts else export.export_claims)(snapshot, out, format, **options)
         return out.getvalue().decode()
 
     def contents(self):
         """All that two stores with the same history must agree on. The store is checked on the way."""
         claims = [json.dumps(claim.as_json()) for claim in self.claims()]
-        with self.store.read() as snapshot:
+        with reading(self.store) as snapshot:
             quads = set(snapshot.rdf)
             assert max(Counter(quad.triple for quad in quads).values(), default=1) == 1, (
                 "a triple is in two graphs"
             )
             exported = {
-                q for q in export.claim_quads(snapshot, STATUSES) if ox.Quad(*q.triple, KB) not in quads
+                q
+                for q in export.claim_quads(snapshot, STATUSES, notes=True)
+                if ox.Quad(*q.triple, KB) not in quads
             }
             assert exported <= quads
-            claimless = {q.graph_name for q in quads - exported} - {KB}
+            claimless = {q.graph_name for q in quads - exported} - {KB, RUNS}
             assert not claimless & {q.graph_name for q in exported}, "the RDF has what the catalogue lacks"
             documents = snapshot.db.execute("SELECT count(*) FROM documents").fetchone()[0]
             assert documents == sum(quad.object == ox.NamedNode(f"{KBP}Document") for quad in quads)
-            for table in ("claims", "facts"):
+            for table in ("standings", "facts"):
                 counted = snapshot.db.execute(
                     f"SELECT predicate, status, count(*) FROM {table} GROUP BY 1, 2"
                 )
@@ -112,7 +121,9 @@ class World:
         extracted = {tuple(t.value for t in q.triple) for q in quads if q.graph_name == EXTRACTED}
         assert stated == {triple for triple in extracted if triple[1].startswith(YAGO)}
         return claims, {
-            str(q) for q in quads if q.graph_name != RUNS and "wasGeneratedBy" not in q.predicate.value
+            str(q)
+            for q in quads
+            if q.graph_name not in (RUNS, ALIASES) and "wasGeneratedBy" not in q.predicate.value
         }
 
 

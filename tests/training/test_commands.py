@@ -5,17 +5,19 @@ from pathlib import Path
 
 import pytest
 
+from kbpop.api import review
 from kbpop.api.loading import load
 from kbpop.extraction.pipeline import Pipeline
 from kbpop.extraction.setup import Setup
 from kbpop.ingestion.ingest import ingest
 from kbpop.model import Model
 from kbpop.plugin import Document, KbpopError
-from kbpop.store import Store, export, review
+from kbpop.store import Store
 from kbpop.training.evaluate import cross_validate, recover_hidden
 from kbpop.training.fitting import Plan
 from kbpop.training.source import open_source
 from kbpop.training.train import Material, read_examples, train
+from kbpop.views import export
 
 GARDEN = Path(__file__).parents[2] / "examples" / "garden"
 NOTES = Material(corpus=[GARDEN / "notes"])

@@ -14,7 +14,7 @@ __all__ = ["kb", "world"]
 
 @pytest.fixture
 def url(kb):
-    with serving(kb.store, reviewer="Ann") as address:
+    with serving(kb) as address:
         yield address
 
 

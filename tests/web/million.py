@@ -8,14 +8,26 @@ import random
 import sys
 import time
 from pathlib import Path
-from unittest.mock import patch
 from urllib.parse import urlencode
 from urllib.request import Request, urlopen
 
-from kbpop.store import Store
-from kbpop.store.findings import Argument, Findings, Reading, mint, passage_number
+from kbpop import KnowledgeBase
+from kbpop.ingestion.opening import writing
+from kbpop.plugin import Document
+from kbpop.store import files, journal
+from kbpop.store.documents import Run
+from kbpop.store.records import (
+    UNQUALIFIED,
+    ClaimRecord,
+    DocumentRecord,
+    End,
+    MentionRecord,
+    distinct,
+    keyed,
+    mint,
+    passage_number,
+)
 from kbpop.store.vocabulary import DEFAULT_BASE, YAGO, digest
-from kbpop.store.writer import Extracted
 from kbpop.web.server import serving
 
 SIZES = 10_000, 1_000_000
@@ -32,14 +44,14 @@ _HUB = f"{DEFAULT_BASE}loc/place_1"
 
 def document(number, chance):
     """Ten people, and places of which a few are everywhere. Every document repeats one fact."""
-    things, readings, mentions, text = {}, [], [], ""
+    entities, claims, mentions, text = {}, [], [], ""
 
     def write(name, kind):
         nonlocal text
-        thing, start = things.setdefault(mint(name, kind), len(things)), len(text)
+        entity, start = entities.setdefault(mint(name, kind), len(entities)), len(text)
         text += name
-        mentions.append((start, len(text), thing, "name"))
-        return Argument(thing, start, len(text), start, len(text))
+        mentions.append(MentionRecord(start, len(text), entity, "name"))
+        return End(entity, start, len(text), start, len(text))
 
     for n in range(_CLAIMS_EACH):
         person, place = (f"Person {number}x{n // 2}", int(5000 ** chance.random())) if n else ("Mara Voss", 1)
@@ -50,21 +62,23 @@ def document(number, chance):
         text += f", as the records of that year show on page {number}."
         passage = start, len(text), passage_number(text[start:])
         confidence = round(chance.uniform(0.1, 1), 3)
-        readings.append(Reading(subject, YAGO + relation, object_, *passage, confidence, "made-up"))
+        claim = ClaimRecord(
+            "", subject, YAGO + relation, object_, UNQUALIFIED, *passage, confidence, "made-up"
+        )
+        claims.append(keyed(claim, list(entities)))
         text += " "
-    return Extracted(digest(number), "", "", "", text, Findings(list(things), mentions, readings, [], []))
+    return DocumentRecord(digest(number), "", Document(text), list(entities), mentions, distinct(claims))
 
 
 def build(store, claims):
     chance = random.Random(0)
-    # Copying provenance into RDF would take most of the time, and only SPARQL reads that copy.
-    with patch("kbpop.store.projection.provenance", lambda *_: ()), store.write(create=True) as writer:
-        writer.configure(0.5)
-        run = writer.add_run("kbpop", "made-up", None, "")
+    with writing(store, create=True) as writer:
+        writer.configure(0.5, resolver=writer.best_resolver())
+        run = writer.add_run(Run("made-up", journal.now(), "kbpop", "made-up", "", ""))
         for number in range(claims // _CLAIMS_EACH):
-            name = f"{number}.txt"
-            file = writer.db.execute("INSERT INTO files (path, name) VALUES (?, ?)", (name.encode(), name))
-            writer.put(file.lastrowid, run, document(number, chance))
+            files.add(writer.db, store.path, store.path.parent, f"{number}.txt")
+            file = files.at(writer.db, bytes(store.path.parent / f"{number}.txt"))
+            writer.put(file.number, run, document(number, chance))
             if number % _DOCUMENTS_A_COMMIT == _DOCUMENTS_A_COMMIT - 1:
                 writer.commit()
 
@@ -109,9 +123,9 @@ def measure(url):
 def main(folder):
     columns = []
     for claims in SIZES:
-        if not (store := Store(folder / str(claims))).path.exists():
-            build(store, claims)
-        with serving(store) as url:
+        if not (kb := KnowledgeBase(folder / str(claims))).store.path.exists():
+            build(kb.store, claims)
+        with serving(kb) as url:
             columns.append(measure(url))
     print(f"{'CPU milliseconds, with so many claims':<44}", *(f"{size:>10,}" for size in SIZES))
     for label in columns[0]:

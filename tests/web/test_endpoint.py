@@ -10,8 +10,8 @@ from rdflib.plugins.stores.sparqlstore import SPARQLStore
 from SPARQLWrapper import CSV, GET, JSON, POST, POSTDIRECTLY, URLENCODED, XML, SPARQLWrapper
 from SPARQLWrapper.SPARQLExceptions import QueryBadFormed
 
-from kbpop.store import query
 from kbpop.store.vocabulary import KBP
+from kbpop.views import query
 from kbpop.web.server import serving
 from kbpop.web.sparql import preferences
 from tests.store.world import wait_until
@@ -118,13 +118,17 @@ def test_it_only_reads_and_says_what_is_wrong(url, neighbour):
     assert names(wrapped(url, DIED)) == ["Turin"]
 
 
-def test_a_formula_stays_text_in_csv(url):
-    assert ask(url, 'SELECT ?x { VALUES ?x { "=1+1" -5 } }', query.CSV)[2].split() == ["x", "'=1+1", "-5"]
+def test_programs_get_values_as_they_are_and_the_pages_download_is_guarded(url):
+    text = 'SELECT ?x { VALUES ?x { "+33" -5 "a;=2+2;" } }'
+    assert ask(url, text, query.CSV)[2].split() == ["x", "+33", "-5", "a;=2+2;"]
+    assert ask(url, text, query.TSV)[2].split() == ["?x", '"+33"', "-5", '"a;=2+2;"']
+    download = fetch(f"{url}api/download", urlencode({"query": text}), Accept=query.CSV)
+    assert download[2].split() == ["x", "'+33", "-5", "a;'=2+2;"]
 
 
 def test_a_slow_query_is_stopped(kb):
     endless = "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i . ?j ?k ?l . ?m ?o ?p }"
-    with serving(kb.store, seconds=0.3) as url:
+    with serving(kb, seconds=0.3) as url:
         status, _, message = ask(url, endless)
     assert (status, "time limit" in message) == (500, True)
 

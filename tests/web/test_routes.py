@@ -33,7 +33,7 @@ def test_other_sites_can_neither_read_nor_write(kb, url):
 
 
 def test_a_read_only_server_under_another_name(kb):
-    with serving(kb.store, read_only=True, allowed_hosts=["KB.example"]) as url:
+    with serving(kb, read_only=True, allowed_hosts=["KB.example"]) as url:
         assert fetch(f"{url}api/claims", Host="kb.example:80")[0] == 200
         assert post(url, "reject", json.dumps({"claim": kb.queue()[0].id}))[0] == 403
     assert kb.verdicts() == []

@@ -35,8 +35,8 @@ export async function sparqlView({ query }) {
   ];
 }
 
-function ask(query, accept) {
-  return request("sparql", { method: "POST", headers: { Accept: accept, "Content-Type": "application/sparql-query" }, body: query });
+function ask(query, accept, path = "sparql") {
+  return request(path, { method: "POST", headers: { Accept: accept, "Content-Type": "application/sparql-query" }, body: query });
 }
 
 async function answer(query) {
@@ -70,7 +70,7 @@ function cell(term) {
 }
 
 async function download(query) {
-  const href = URL.createObjectURL(await (await ask(query, "text/csv")).blob());
+  const href = URL.createObjectURL(await (await ask(query, "text/csv", "api/download")).blob());
   h("a", { href, download: "results.csv" }).click();
   URL.revokeObjectURL(href);
 }

@@ -15,10 +15,10 @@ from typing import IO, BinaryIO, NamedTuple
 import pyoxigraph as ox
 
 from kbpop.plugin import KbpopError
+from kbpop.store import Snapshot
+from kbpop.store.vocabulary import PREFIXES, WRITTEN_PREFIXES
 
-from .snapshot import Snapshot
 from .spreadsheet import guard_tsv, read_csv, write_csv
-from .vocabulary import PREFIXES, WRITTEN_PREFIXES
 
 DEFAULT_SECONDS = 60.0
 MOST_SECONDS = 1_000_000
@@ -43,17 +43,33 @@ class QueryTimeout(KbpopError):
     pass
 
 
-class Answer(NamedTuple):
-    media_type: str
-    body: IO[bytes]
-    """The whole serialised result, in a temporary file."""
-
-
 class Table(NamedTuple):
     """ASK gives one cell. CONSTRUCT and DESCRIBE give the columns subject, predicate and object."""
 
     columns: list[str]
     rows: list[tuple[Term | None, ...]]
+
+
+class Answer(NamedTuple):
+    media_type: str
+    body: IO[bytes]
+    """The whole serialised result, in a temporary file."""
+
+    def table(self) -> Table:
+        """Read an answer in the JSON or XML results format."""
+        results = ox.parse_query_results(self.body, ox.QueryResultsFormat.from_media_type(self.media_type))
+        if isinstance(results, ox.QueryBoolean):
+            return Table(["answer"], [(ox.Literal(bool(results)),)])
+        return Table([variable.value for variable in results.variables], [tuple(row) for row in results])
+
+    def copy(self, out: BinaryIO, for_spreadsheet: bool) -> None:
+        """`for_spreadsheet` guards text in CSV and TSV that one would run as a formula."""
+        if for_spreadsheet and self.media_type.startswith(CSV):
+            write_csv(read_csv(line.decode() for line in self.body), out)
+        elif for_spreadsheet and self.media_type.startswith(TSV):
+            out.writelines(guard_tsv(line.decode()).encode() for line in self.body)
+        else:
+            shutil.copyfileobj(self.body, out)
 
 
 @contextmanager
@@ -71,7 +87,7 @@ def run_query(
     if not 0 <= seconds <= MOST_SECONDS:
         raise KbpopError(f"the time limit must be between 0 (none) and {MOST_SECONDS} seconds.")
     request = {
-        "path": snapshot.state.snapshot and str(snapshot.folder.rdf(snapshot.state.snapshot)),
+        "path": snapshot.state.view and str(snapshot.folder.view(snapshot.state.view)),
         "query": text,
         "prefixes": PREFIXES,
         "written_prefixes": WRITTEN_PREFIXES,
@@ -102,24 +118,6 @@ def run_query(
             raise _explained(outcome["error"], outcome["message"], text)
         body.seek(0)
         yield Answer(outcome["media_type"], body)
-
-
-def table_of(answer: Answer) -> Table:
-    """Read an answer in the JSON or XML results format."""
-    results = ox.parse_query_results(answer.body, ox.QueryResultsFormat.from_media_type(answer.media_type))
-    if isinstance(results, ox.QueryBoolean):
-        return Table(["answer"], [(ox.Literal(bool(results)),)])
-    return Table([variable.value for variable in results.variables], [tuple(row) for row in results])
-
-
-def copy_answer(answer: Answer, out: BinaryIO) -> None:
-    """Write an answer out. In CSV and TSV, text that a spreadsheet would run is guarded."""
-    if answer.media_type.startswith(CSV):
-        write_csv(read_csv(line.decode() for line in answer.body), out)
-    elif answer.media_type.startswith(TSV):
-        out.writelines(guard_tsv(line.decode()).encode() for line in answer.body)
-    else:
-        shutil.copyfileobj(answer.body, out)
 
 
 def _environment() -> dict[str, str]:

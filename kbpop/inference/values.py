@@ -7,8 +7,7 @@ import pyoxigraph as ox
 
 from kbpop.ontology.literals import is_date, to_value
 from kbpop.plugin import Value
-
-from .vocabulary import is_literal, node, value_of
+from kbpop.store.vocabulary import is_literal, node, value_of
 
 
 @lru_cache(100_000)

@@ -8,15 +8,14 @@ from typing import Any, BinaryIO, Literal
 import pyoxigraph as ox
 
 from kbpop.kb.yago import tsv_line
-from kbpop.plugin import KbpopError
+from kbpop.plugin import KbpopError, Qualifiers
+from kbpop.store import Snapshot, documents
+from kbpop.store.catalogue import ASSERTED, Status
+from kbpop.store.claims import StoredClaim, in_document
+from kbpop.store.vocabulary import ALIASES, EXTRACTED, WRITTEN_PREFIXES, term_of
 
 from . import graphs
-from .catalogue import ASSERTED, STATUSES, Status
-from .claims import StoredClaim, select
-from .projection import CLAIMS, provenance, source_of
-from .snapshot import Snapshot
 from .spreadsheet import write_csv
-from .vocabulary import EXTRACTED, RUNS, SUPPORT, VERDICTS, WRITTEN_PREFIXES, term_of
 
 Format = Literal["jsonl", "csv", "turtle", "trig", "nquads", "jsonld", "ntriples", "tsv"]
 _RDF = {
@@ -38,46 +37,45 @@ _COLUMNS = (
         (name,)
         for name in ("confidence", "combined_confidence", "status", "confirmed", "extractor", "model", "id")
     ),
+    *(("qualifiers", field) for field in Qualifiers.__match_args__),
 )
 
 
 def claims(snapshot: Snapshot, statuses: Sequence[Status] = ASSERTED) -> Iterator[StoredClaim]:
     """In order of document and place, whatever order they were ingested in."""
-    clause = (
-        f"WHERE claims.document = ? AND {_having(statuses)} "
-        "ORDER BY claims.start, subject_start, object_start, claims.predicate"
-    )
-    return (claim for document in _documents(snapshot) for claim in select(snapshot.db, clause, (document,)))
+    db = snapshot.db
+    return (claim for entry in documents.entries(db) for claim in in_document(db, entry.number, statuses))
 
 
 def facts(snapshot: Snapshot) -> Iterator[ox.Triple]:
-    """The new facts, with the labels and types of the new entities in them."""
-    return (quad.triple for quad in _graph(snapshot, EXTRACTED))
+    """The new facts, the labels and types of the new entities in them, and where former IRIs lead."""
+    return (quad.triple for quad in _fact_quads(snapshot))
 
 
-def claim_quads(snapshot: Snapshot, statuses: Sequence[Status] = ASSERTED) -> Iterator[ox.Quad]:
-    """The claims in their documents' graphs, all that they refer to, and with new claims the new facts."""
-    for document in _documents(snapshot):
-        rows = snapshot.db.execute(
-            f"{CLAIMS} WHERE document = ? AND {_having(statuses)} ORDER BY start, key", (document,)
-        )
-        source = source_of(snapshot.db, document)
-        if text := "".join(provenance(source, rows)):
-            yield from ox.parse(graphs.document_quads(source) + text, ox.RdfFormat.N_QUADS)
-    yield from chain(_graph(snapshot, RUNS), _graph(snapshot, VERDICTS))
-    if set(statuses) & set(ASSERTED):
-        yield from _graph(snapshot, SUPPORT)
+def claim_quads(
+    snapshot: Snapshot, statuses: Sequence[Status] = ASSERTED, notes: bool = False
+) -> Iterator[ox.Quad]:
+    """The claims in their documents' graphs, all that they refer to, and with new claims the new facts.
+
+    A graph's quads come together. `notes` adds every verdict, with its reviewer and note.
+    """
+    for quads in graphs.outgoing(snapshot.db, snapshot.state.base, snapshot.verdicts, statuses, notes):
+        yield from ox.parse(quads, ox.RdfFormat.N_QUADS)
     if "new" in statuses:
-        yield from _graph(snapshot, EXTRACTED)
+        yield from _fact_quads(snapshot)
 
 
 def export_claims(
-    snapshot: Snapshot, out: BinaryIO, format: Format, statuses: Sequence[Status] = ASSERTED
+    snapshot: Snapshot,
+    out: BinaryIO,
+    format: Format,
+    statuses: Sequence[Status] = ASSERTED,
+    notes: bool = False,
 ) -> None:
     if format == "tsv":
         raise KbpopError("YAGO's TSV has no place for provenance. Add --facts, or choose csv.")
     if format in _RDF:
-        quads = claim_quads(snapshot, statuses)
+        quads = claim_quads(snapshot, statuses, notes)
         named = _RDF[format].supports_datasets
         ox.serialize(
             quads if named else (q.triple for q in quads), out, _RDF[format], prefixes=WRITTEN_PREFIXES
@@ -102,7 +100,9 @@ def _write_records(
     if format == "jsonl":
         out.writelines(f"{json.dumps(record)}\n".encode() for record in records)
         return
-    rows = ([record[c[0]].get(c[1]) if c[1:] else record.get(c[0]) for c in columns] for record in records)
+    rows = (
+        [record.get(c[0], {}).get(c[1]) if c[1:] else record.get(c[0]) for c in columns] for record in records
+    )
     write_csv(chain([["_".join(column) for column in columns]], rows), out)
 
 
@@ -113,17 +113,6 @@ def _fact_record(triple: ox.Triple) -> dict[str, Any]:
     return record | {"object": term_of(triple.object)}
 
 
-def _documents(snapshot: Snapshot) -> Iterator[int]:
-    query = (
-        "SELECT documents.id FROM files JOIN documents ON file = files.id "
-        "ORDER BY name, path, length(record), record"
-    )
-    return (number for (number,) in snapshot.db.execute(query))
-
-
-def _having(statuses: Sequence[Status]) -> str:
-    return f"+claims.status IN ({', '.join(repr(status) for status in STATUSES if status in statuses)})"
-
-
-def _graph(snapshot: Snapshot, graph: ox.NamedNode) -> Iterator[ox.Quad]:
-    return snapshot.rdf.quads_for_pattern(None, None, None, graph)
+def _fact_quads(snapshot: Snapshot) -> Iterator[ox.Quad]:
+    for graph in (ALIASES, EXTRACTED):
+        yield from snapshot.rdf.quads_for_pattern(None, None, None, graph)

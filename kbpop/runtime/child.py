@@ -22,7 +22,7 @@ Result = TypeVar("Result")
 Service = Callable[[], Callable[[Task], Iterable[Result]]]
 """Picklable. It is called once in each process, and makes the function that does the tasks."""
 
-_MAIN = "import sys; sys.path[:] = sys.argv[1:]; from kbpop.ingestion.child import serve; serve()"
+_MAIN = "import sys; sys.path[:] = sys.argv[1:]; from kbpop.runtime.child import serve; serve()"
 _ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 

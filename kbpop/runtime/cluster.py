@@ -1,22 +1,20 @@
-"""Extraction on Dask distributed. A worker gets the model and name index once, and needs no shared disk."""
+"""Pools on the workers of Dask distributed. Each gets the folders that it needs once, and shares no disk."""
 
 import io
 import shutil
-import socket
 import tarfile
 import tempfile
 import time
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future
-from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, Protocol, Self
 
-from kbpop.model import Model
 from kbpop.plugin import KbpopError
 from kbpop.progress import Progress
-from kbpop.store.vocabulary import digest
 
-from .workers import Batch, Job, Outcomes, Pool
+from .child import Result, Task
+from .pool import Pool
 
 try:
     import distributed
@@ -27,16 +25,26 @@ _CONNECT_SECONDS = 10
 _RECOUNT_SECONDS = 5
 
 
+class Portable(Protocol):
+    """A service that reads from folders."""
+
+    def __call__(self) -> Callable[[list[Any]], Iterable[Any]]: ...
+
+    def folders(self) -> Mapping[str, Path]: ...
+
+    def moved(self, folders: Mapping[str, Path]) -> Self:
+        """The same service, reading from copies of its folders."""
+
+
 class _Outpost(distributed.WorkerPlugin):  # type: ignore[misc]
     """The scheduler hands this to every worker, those that join later included."""
 
-    def __init__(self, job: Job) -> None:
-        self.job = job
+    def __init__(self, service: Portable) -> None:
+        self.service, self.names = service, list(service.folders())
         packed = io.BytesIO()
         with tarfile.open(fileobj=packed, mode="w", dereference=True) as archive:
-            archive.add(Model.open(job.setup.model).folder, "model")
-            if job.kb:
-                archive.add(job.kb, "kb")
+            for name, folder in service.folders().items():
+                archive.add(folder, name)
         self.archive = packed.getvalue()
 
     def setup(self, worker: Any) -> None:
@@ -44,33 +52,31 @@ class _Outpost(distributed.WorkerPlugin):  # type: ignore[misc]
         with tarfile.open(fileobj=io.BytesIO(self.archive)) as archive:
             archive.extractall(self.folder, filter="data")
         self.archive = b""
-        setup = replace(self.job.setup, model=self.folder / "model")
-        self.pool = Pool(
-            replace(self.job, setup=setup, kb=self.job.kb and self.folder / "kb"), worker.state.nthreads
-        )
+        service = self.service.moved({name: self.folder / name for name in self.names})
+        self.pool = Pool(service, worker.state.nthreads)
 
     def teardown(self, worker: Any) -> None:
         self.pool.close()
         shutil.rmtree(self.folder, ignore_errors=True)
 
 
-def _extract(outpost: str, batch: Batch) -> Outcomes:
-    pool: Pool = distributed.get_worker().plugins[outpost].pool
-    return pool.extract(batch)
+def _run(outpost: str, batch: list[Any]) -> Any:
+    return distributed.get_worker().plugins[outpost].pool.run(batch)
 
 
-class Cluster:
-    def __init__(self, job: Job, address: str, store: Path, progress: Progress) -> None:
+class Cluster(Generic[Task, Result]):
+    """One with the same `name` takes the place of what a killed run has left on the workers."""
+
+    def __init__(self, service: Portable, address: str, name: str, progress: Progress) -> None:
         self._address = address
-        # Named after the store, so that a rerun takes the place of what a killed run left behind.
-        self._name = f"kbpop-{digest(socket.gethostname(), str(store))}"
+        self._name = name
         self._counted, self._size = -float("inf"), 0
         try:
             self._client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise KbpopError(f"cannot reach the Dask scheduler {address}: {error}") from error
         try:
-            self._client.register_plugin(_Outpost(job), name=self._name)
+            self._client.register_plugin(_Outpost(service), name=self._name)
         except Exception as error:
             self._client.close()
             raise KbpopError(
@@ -85,8 +91,8 @@ class Cluster:
             self._counted, self._size = time.monotonic(), sum(self._client.nthreads().values())
         return max(self._size, 1)
 
-    def submit(self, batch: Batch) -> Future[Outcomes]:
-        outcomes: Future[Outcomes] = Future()
+    def submit(self, batch: list[Task]) -> Future[list[Result | KbpopError]]:
+        outcomes: Future[list[Result | KbpopError]] = Future()
 
         def relay(task: Any) -> None:
             try:
@@ -99,7 +105,7 @@ class Cluster:
         try:
             # In a closure, Dask takes the batch as one value and does not search it for task keys.
             name = self._name
-            self._client.submit(lambda: _extract(name, batch), pure=False).add_done_callback(relay)
+            self._client.submit(lambda: _run(name, batch), pure=False).add_done_callback(relay)
         except Exception as error:
             raise self._explained(error) from error
         return outcomes

@@ -1,0 +1,160 @@
+"""What the claims add up to: each fact's combined confidence, and whether it stands."""
+
+import math
+from collections.abc import Collection, Iterable, Iterator
+from functools import cache
+
+import pyoxigraph as ox
+
+from kbpop.plugin import Knowledge
+from kbpop.store import facts
+from kbpop.store.catalogue import Catalogue, Status
+from kbpop.store.facts import Fact
+from kbpop.store.vocabulary import KB, is_literal, term_of
+
+from .values import date_parts, implies
+
+FAR_STRONGER = 2.5
+"""How many times the weight of each rival a fact needs in order to stand."""
+_PASSAGES = 200
+"""Further passages add nothing to a fact, so a well-known one costs no more than this."""
+
+
+def combine(confidences: Iterable[float]) -> float:
+    """A noisy-or, strongest first, in which each passage counts half as much as the one before.
+
+    A model repeats its mistakes, so no number of poor readings should add up to certainty.
+    """
+    return round(1 - math.prod((1 - c) ** 0.5**n for n, c in enumerate(confidences)), 4)
+
+
+def claim_status(decision: str, confidence: float, threshold: float, fact: Status) -> Status:
+    if decision == "reject":
+        return "rejected"
+    return fact if decision == "accept" or confidence >= threshold else "weak"
+
+
+def weigh(db: Catalogue, fact: Fact, threshold: float) -> Fact | None:
+    """The fact with its confidence and weight, each passage and document counted once. None if unclaimed."""
+    confirmed = fact._replace(confidence=1.0, weight=math.inf)
+    passages: set[int] = set()
+    documents: set[int] = set()
+    counted: list[float] = []
+    for claim in facts.support(db, fact.id):
+        if claim.decision == "accept":
+            return confirmed
+        if not claim.decision and claim.passage not in passages and claim.document not in documents:
+            counted.append(claim.confidence)
+            passages.add(claim.passage)
+        documents.add(claim.document)
+        if len(counted) == _PASSAGES:
+            if facts.is_confirmed(db, fact.id):
+                return confirmed
+            break
+    weight = sum(max(c * c, 1e-9) for c in counted if c >= threshold)
+    return fact._replace(confidence=combine(counted), weight=weight) if documents else None
+
+
+class Judge:
+    """Decides statuses for one state of the weights. No decision depends on another, or on their order.
+
+    The default graph of `rdf` is the KB.
+    """
+
+    def __init__(self, db: Catalogue, rdf: ox.Store, kb: Knowledge) -> None:
+        relations = kb.ontology.relations.values()
+        self._db = db
+        self._rdf = rdf
+        self._kb = kb
+        self._single = {r.iri for r in relations if r.single_valued}
+        self._within = {r.iri for r in relations if r.transitive and not r.symmetric}
+        self._rivals = cache(lambda *group: facts.rivals(db, *group))
+        self._enclosing: dict[str, set[str]] = {}
+        self.consulted: set[tuple[str, int]] = set()
+        """(place, fact): the fact's status rests on what the place lies in."""
+
+    def affected(self, changes: Iterable[tuple[Fact, Fact]]) -> set[int]:
+        """The facts whose status may change with the weights of these, given as they were and are."""
+        groups, places = set[tuple[str, str, bool]](), set[str]()
+        for old, new in changes:
+            if old.weight != new.weight and new.predicate in self._single:
+                groups.update((subject, new.predicate, new.symmetric) for subject, _ in new.directions)
+            if bool(old.weight) != bool(new.weight) and new.predicate in self._within:
+                places.add(new.subject)
+        nested = {number for place in places for number in facts.resting_on(self._db, place)}
+        return nested | {rival.id for group in groups for _, rival in self._rivals(*group)}
+
+    def status(self, fact: Fact) -> Status:
+        if not fact.weight:
+            return "weak"
+        if self._known(fact):
+            return "known"
+        if fact.subject == fact.object:  # only a merge or a corrected link brings this about
+            return "conflict"
+        if fact.weight < math.inf and any(self.clashes(fact)):
+            return "conflict"
+        return "new"
+
+    def clashes(self, fact: Fact) -> Iterator[tuple[str, str | Fact]]:
+        """The KB's values, and the facts, that keep a fact from standing, each with its subject."""
+        for subject, value in fact.directions if fact.predicate in self._single else ():
+            loaded = self._kb_values(subject, fact.predicate, fact.symmetric)
+            if date_parts(value):  # only a date contradicts a date: YAGO has values such as 19##-##-##
+                loaded = set(filter(date_parts, loaded))
+            if not self._fits(value, loaded, fact):
+                yield from ((subject, known) for known in sorted(loaded))
+            for other, rival in self._rivals(subject, fact.predicate, fact.symmetric):
+                if fact.weight >= FAR_STRONGER * rival.weight:
+                    break
+                if not self._fits(value, [other], fact) and (
+                    rival.weight == math.inf or self._fits(other, loaded, fact)
+                ):
+                    yield subject, rival
+
+    def _known(self, fact: Fact) -> bool:
+        if is_literal(fact.object):
+            return any(implies(v, fact.object) for v in self._kb_values(fact.subject, fact.predicate))
+        return bool(self._kb.neighbours(fact.subject, [fact.object])) and any(
+            ox.Quad(ox.NamedNode(s), ox.NamedNode(fact.predicate), ox.NamedNode(o), KB) in self._rdf
+            for s, o in fact.directions
+        )
+
+    def _kb_values(self, subject: str, predicate: str, symmetric: bool = False) -> set[str]:
+        if not self._kb.entity(subject):  # the index answers ten times as fast
+            return set()
+        entity, relation, matches = (
+            ox.NamedNode(subject),
+            ox.NamedNode(predicate),
+            self._rdf.quads_for_pattern,
+        )
+        values = {term_of(quad.object) for quad in matches(entity, relation, None, KB)}
+        if symmetric:
+            values |= {term_of(quad.subject) for quad in matches(None, relation, entity, KB)}
+        return values
+
+    def _fits(self, value: str, others: Collection[str], fact: Fact) -> bool:
+        """Whether a value agrees with one of the others, or there are none."""
+        if not others or value in others:
+            return True
+        if is_literal(value):
+            return any(implies(value, v) or implies(v, value) for v in others if is_literal(v))
+        around = {v: self._places_around(v) for v in (value, *others) if _is_iri(v)}
+        self.consulted.update((place, fact.id) for places in around.values() for place in places)
+        return any(v in around[value] or value in around.get(v, ()) for v in others)
+
+    def _places_around(self, place: str) -> set[str]:
+        """The place, and all that the KB or a supported claim puts it inside."""
+        if place not in self._enclosing:
+            found, queue = {place}, [place]
+            for inner in queue:
+                for relation in self._within:
+                    claimed = (value for value, _ in self._rivals(inner, relation, False))
+                    outer = set(filter(_is_iri, (*self._kb_values(inner, relation), *claimed)))
+                    queue += outer - found
+                    found |= outer
+            self._enclosing[place] = found
+        return self._enclosing[place]
+
+
+def _is_iri(term: str) -> bool:
+    return not term.startswith(('"', "_:", "<"))
