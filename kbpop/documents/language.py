@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from kbpop.plugin import Document, Skipped, Span, tidy
+from kbpop.plugin import Block, Document, Skipped, Span, tidy
 
 _SAMPLE_CHARACTERS = 500
 _FEWEST_WORDS = 5
@@ -31,15 +31,17 @@ _PARTICLES = frozenset(
 )
 # Scripts without spaces count a word for every few characters.
 _WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]{1,3}|[^\W\d_]+")
-_SENTENCE = re.compile(r"\S(?:[^.!?]|[.!?](?=\S))*+[.!?]?")
-_ASIDE = re.compile(r"\((?:[^()]|\([^()]*+\))*+\)|\"[^\"]*\"|“[^“”]*”|(?<!\S)[^\s@/]*+[@/]\S*")
+_SENTENCE = re.compile(r"\S(?>(?:[^.!?]|[.!?](?=\S))*)[.!?]?")
+_ASIDE = re.compile(r"\((?>(?:[^()]|\([^()]*+\))*)\)|\"[^\"]*\"|“[^“”]*”|(?<!\S)[^\s@/]*+[@/]\S*")
 
 
 def keep_english(document: Document) -> Document:
     """The document, less any blocks in another language. Raises `Skipped` if it is not English."""
     doubtful = {}
     english = 0
-    for block in document.prose:
+    # Rows, items and fields lack the function words of any language, so they go the way of the prose.
+    prose = [block for block in document.prose if not isinstance(block, Block) or block.kind == "heading"]
+    for block in prose:
         words = _evidence(document.text[block.start : min(block.end, block.start + _SAMPLE_CHARACTERS)])
         if len(words) >= _FEWEST_WORDS and _reads_as_english(words):
             english += 1
@@ -49,6 +51,8 @@ def keep_english(document: Document) -> Document:
     foreign = {block for block, words in doubtful.items() if _language(words, _FEWEST_WORDS_IN_ENGLISH)}
     if language or len(foreign) > english:  # then the passages too short to judge are most likely foreign too
         foreign = set(doubtful)
+        if foreign:
+            foreign.update(set(document.prose) - set(prose))
     if not foreign:
         return document
     rescued = {block: _english_opening(document.text, block) for block in foreign}

@@ -8,13 +8,10 @@ from itertools import pairwise
 from pathlib import Path, PurePath
 
 from kbpop.files import open_file, unpacked_name
-from kbpop.plugin import Document, KbpopError, Notice, PluginError, Skipped
+from kbpop.plugin import MAX_DOCUMENT_CHARACTERS, Document, KbpopError, Notice, PluginError, Skipped
 from kbpop.registry import Registry, Settings
 
 from .language import keep_english, left_out_of
-
-MAX_DOCUMENT_CHARACTERS = 10_000_000
-"""Three times War and Peace. Storing a document whole takes memory in proportion to its length."""
 
 _DUMP_PART = re.compile(r"\.xml-p\d+p\d+$")
 _DATE = re.compile(r"(?:-?\d{4}(?:-\d\d){0,2})?")

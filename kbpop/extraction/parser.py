@@ -37,7 +37,10 @@ _ORNAMENT = re.compile(
 """Footnote marks, trade marks and emoji, which would become part of the name beside them."""
 _BASE = re.compile(r"(?:(?<![^\W\d_])(?:[a-zA-Z]|[cdkm][cm]|ft|mi|in|yd)|(?<!\d)10)⁻?$")
 """What a raised number is a power of."""
-_NEXT_LINE = re.compile(r"(:?)[ \t]*[\r\n]\s*(?:(?:[^\w\s\"'“‘(]|\(?(?:\d{1,2}|[a-z])[.)])\s+)?")
+_NEXT_LINE = re.compile(
+    r"(:?)(?<![ \t])[ \t]*[\r\n]\s*(?:[-=_*~─]{3,}\s+)?"
+    r"(?:(?:[^\w\s\"'“‘(]|\(?(?:\d{1,2}|[a-z])[.)])\s+)?"
+)
 
 
 class _Piece(NamedTuple):

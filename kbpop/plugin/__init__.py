@@ -29,11 +29,12 @@ from .resolution import (
     Suggestion,
 )
 from .roles import Extractor, JointExtractor, Linker, Pass, Plugin, Reader, Recogniser, Trainable, Verifier
-from .text import Block, BlockKind, Document, Link, Span, Tokens, name_key, tidy
+from .text import MAX_DOCUMENT_CHARACTERS, Block, BlockKind, Document, Link, Span, Tokens, name_key, tidy
 from .wording import sentence_for
 
 __all__ = [
     "LITERAL_TYPES",
+    "MAX_DOCUMENT_CHARACTERS",
     "NUM",
     "TIME",
     "UNTYPED",

@@ -9,6 +9,9 @@ from itertools import pairwise
 from operator import ne
 from typing import Literal
 
+MAX_DOCUMENT_CHARACTERS = 10_000_000
+"""Three times War and Peace. Storing a document whole takes memory in proportion to its length."""
+
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"))
 _ACCENT = re.compile("[\u0300-\u036f]")
 _WRAPPED_AT_HYPHEN = re.compile(r"(?<=\w)-[ \t]*[\r\n]\s*")

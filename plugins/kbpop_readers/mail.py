@@ -64,7 +64,8 @@ class MailboxReader(Reader):
 def _messages(stream: BinaryIO) -> Iterator[bytes]:
     """The standard library's `mailbox` needs a file that it can seek in, which a compressed one is not."""
     message = io.BytesIO()
-    for line in iter(lambda: stream.readline(MAX_TEXT_BYTES), b""):
+    lines = io.TextIOWrapper(stream, "latin-1", newline="")  # any line end, and each byte as it is
+    for line in iter(lambda: lines.readline(MAX_TEXT_BYTES).encode("latin-1"), b""):
         if not _SEPARATOR.match(line[:500]):
             message.write(line[1:] if re.match(rb">+From ", line) else line)
         elif data := message.getvalue().strip():

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 
 from kbpop.plugin import Document, tidy
 
@@ -73,12 +73,20 @@ _NO_TITLE = re.compile(
 )
 
 
+def serial_date(text: str) -> date | None:
+    """A date that has lost its format in a spreadsheet, and shows as a number of days."""
+    is_serial = re.fullmatch(r"[1-6]\d{4}(?:\.\d+)?", text)
+    return date(1899, 12, 30) + timedelta(int(text[:5])) if is_serial else None
+
+
 def written_date(text: str) -> str:
     """The date that a field starts with, as XSD writes it, or "".
 
     If day and month could stand in either order, it is only the year.
     """
     text = " ".join(text[:100].split())
+    if serial := serial_date(text):
+        return serial.isoformat()
     if seconds := _EPOCH.fullmatch(text):
         return datetime.fromtimestamp(int(seconds[1]), UTC).date().isoformat()
     parts = next((found.groupdict() for spelling in _SPELLINGS if (found := spelling.match(text))), None)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import BinaryIO
 
 from kbpop.files import read_text
@@ -92,7 +93,7 @@ def _dependants(lead: TypedBlock, below: Sequence[TypedBlock]) -> Iterator[Block
     )
     if not (opens or names) or (lead.marker and not lead.marker.startswith("#") and not opens):
         return
-    for block in below:
+    for block, following in zip_longest(below, below[1:]):
         field = label_and_value(block.text)
         if (
             len(block.lines) > 1
@@ -109,5 +110,7 @@ def _dependants(lead: TypedBlock, below: Sequence[TypedBlock]) -> Iterator[Block
             yield "field"
         elif block.marker or (names and not field and starts_with_verb(block.text)):
             yield "item"
+        elif names and not field and is_label(block.text) and following and following.marker.strip("#"):
+            yield "item"  # a subhead, such as "Awards", above its items
         else:
             return

@@ -67,7 +67,7 @@ def test_flowed_lines_are_joined(blocks):
     assert blocks("a.eml", mail.as_bytes()) == [QUOTED]
 
 
-@pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n", b"\r"])
 def test_a_mailbox_gives_each_message_and_names_a_bad_one(read, line_end):
     first = message(">From Oslo, Okafor moved to Faro.\n\nFrom there he left.")
     first["Message-ID"] = "<1@example.org>"

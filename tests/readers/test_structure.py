@@ -219,6 +219,20 @@ def test_merged_cells(blocks):
             ["Orme Mills — Founder: Ola Reis", "Orme Mills — Founder: Jan Roy"],
         ),
         ("# Mara Voss\nWe know this:\n- Jan Roy was born in Lagos.\n\nBorn in Lyon, she studied law.", []),
+        (
+            "# Orme\n| | |\n|-|-|\n| Founded | 1990 |\n| Chair | Jan Roy |",
+            ["Orme — Founded: 1990", "Orme — Chair: Jan Roy"],
+        ),
+        ("Voss ran the following firms.\n\n- Orme", ["Voss ran the following firms: Orme"]),
+        (
+            "# Orme Mills\n## Team\n### Jan Roy\nFounder and CEO",
+            ["Orme Mills — Team — Jan Roy — Founder and CEO"],
+        ),
+        (
+            "# Jan Roy\n2001–2010: Orme Mills\n\n- Lives in Oslo",
+            ["Jan Roy — 2001–2010: Orme Mills", "Jan Roy — Lives in Oslo"],
+        ),
+        ("# Jan Roy\n<div><span>Born</span><span>1961</span></div>", ["Jan Roy — Born: 1961"]),
         ("# Mara Voss\nNote: her brother was born in Lyon.", []),
     ],
 )
@@ -336,3 +350,30 @@ def test_formulas_without_values_are_named(read):
 def test_bad_workbooks(read, content):
     (error,) = read("a.xlsx", content)
     assert type(error) is KbpopError and "not an Excel" in str(error)
+
+
+def test_a_small_table_that_repeats_into_a_huge_text_is_refused(read):
+    (error,) = read("a.html", f"<table><tr><td rowspan=9999>{'word ' * 10_000}<td>a" + "<tr><td>b" * 9998)
+    assert type(error) is KbpopError and "10,000,000 characters" in str(error)
+
+
+def test_rows_of_plain_words_are_not_taken_for_another_language(blocks):
+    rows = [
+        ["Name", "Species"],
+        ["Orme Wood", "quercus robur, fagus sylvatica, pinus nigra, abies alba, taxus"],
+    ]
+    assert len(blocks("a.html", html("Woods", rows))) == 2
+
+
+@pytest.mark.parametrize("merged", [["A2:B2"], []])
+def test_a_sheet_with_a_note_grouped_headers_and_a_date_as_a_number(blocks, merged):
+    rows = [
+        ["# Source: Orme"],
+        ["Life", None, "Work"],
+        ["Name", "Born", "Employer"],
+        ["Ola Reis", 18386, "Orme"],
+    ]
+    born = "Life Born" if merged else "Born"
+    assert blocks("a.xlsx", saved(workbook(rows, *merged))) == [
+        *("Source: Orme", f"Life Name: Ola Reis; {born}: 3 May 1950; Work Employer: Orme")
+    ]

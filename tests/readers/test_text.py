@@ -107,6 +107,7 @@ def test_a_headline_or_subhead_is_a_heading(read, lines):
             "Norvik was founded by:\n1. Ola Reis\n2. Jan Roy\nIt grew.",
             ["Norvik was founded by : Ola Reis ; Jan Roy", "It grew ."],
         ),
+        ("Mara Voss\n=====\n\nAwards:\n- Reis Prize", ["Mara Voss — Awards : Reis Prize"]),
         ("Mara Voss\n\nBorn in Lyon in 1950", ["Mara Voss — Born in Lyon in 1950"]),
         ("We know this:\n- Ola Reis lives in Faro.", ["We know this :", "Ola Reis lives in Faro ."]),
     ],

@@ -8,7 +8,7 @@ from kbpop.plugin import tidy
 from ..lines import STOP, superscript, typed_elements
 from ..structure import Element, Field, Heading, Item, Paragraph
 from ..structure.layout import Box, bold_heading, table_or_layout, text_of
-from ..structure.wording import holds_name, is_sentence
+from ..structure.wording import holds_name, is_label, is_sentence
 from .tree import walk
 
 if TYPE_CHECKING:
@@ -109,6 +109,14 @@ class _Elements:
             self._captions.append("")
         elif tag == "tr" and self._tables:
             self._tables[-1].append([])
+        elif tag == "span" and node.prev and node.prev.tag == "span":
+            self._part_spans(node.text()[:1])
+
+    def _part_spans(self, following: str) -> None:
+        """Spans with no space between them, as in "Born" and "1950", are set apart by a style sheet."""
+        before = self._parts[-1] if self._parts else ""
+        if (before[-1:].islower() or before.endswith(":")) and (following.isupper() or following.isdigit()):
+            self._parts.append(": " if is_label(before) and before[-1] != ":" else " ")
 
     def end(self, node: "LexborNode") -> None:
         tag = node.tag or ""

@@ -33,7 +33,10 @@ class MediaWikiReader(Reader):
             elif target := page.get("redirect") or ((match := _REDIRECT.match(text)) and match[1]):
                 yield Document("", title=title, record=title, redirect=page_title(target))
             else:
-                yield article(title, text)
+                try:
+                    yield article(title, text)
+                except KbpopError as error:
+                    yield KbpopError(f"page '{title}': {error}")
         if others:
             yield Skipped(f"pages that are not articles, such as talk pages and templates: {others:,}.")
 

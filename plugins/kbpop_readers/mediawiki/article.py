@@ -13,7 +13,7 @@ from .markup import ESCAPES, finished, rendered, without_apparatus, without_opaq
 from .tables import TABLE_NUMBER, numbered_tables, table
 from .templates import LINE_BREAK
 
-_BOLD = re.compile(r"(?<!')'''++(?:[^'\n]|'{1,2}(?!'))++'''++(?:[ \"“”]+'''(?:[^'\n]|'(?!'))+''')*")
+_BOLD = re.compile(r"(?<!')'''++(?>(?:[^'\n]|'{1,2}(?!'))+)'''++(?:[ \"“”]+'''(?:[^'\n]|'(?!'))+''')*")
 _QUALIFIER = re.compile(r" \([^()]*\)$")
 
 

@@ -14,14 +14,16 @@ from kbpop.files import Row
 from kbpop.plugin import Document, KbpopError, Notice, name_key, tidy
 
 from ..lines import STOP, typed_elements
+from ..metadata import serial_date
 from ..records import RecordReader
 from ..structure import Cell, Element, Heading, Table
 from ..structure.tables import check_size
-from ..structure.wording import is_label
+from ..structure.wording import is_label, label_and_value
 from .package import Package, attribute, opened
 
 _MONTHS = "January February March April May June July August September October November December".split()
 _DEFAULT_NAME = re.compile(r"(?:sheet|table|tabelle|feuil|hoja|blad|data) ?\d*", re.IGNORECASE)
+_DATE_HEADER = re.compile(r"(?i)^(?:born|died|founded|dob|(?:\w+ )?date(?: of \w+)?)$")
 _MERGED = re.compile(rb"<(?:\w+:)?mergeCell ref=\"([A-Z]+\d+:[A-Z]+\d+)\"")
 _UNCALCULATED = re.compile(rb"</f>\s*(?:<v ?/>|<v></v>)?\s*</c>")
 _LITERAL = re.compile(r'"[^"]*"|\[[^\]]*\]|\\.')
@@ -88,11 +90,15 @@ def _sheets(package: Package) -> Iterator[tuple[str, dict[int, _Cells], bool]]:
             continue
         sheet.reset_dimensions()  # some programs state a wrong size
         rows: dict[int, _Cells] = {}
+        dated: set[int] = set()
         for number, row in enumerate(sheet.rows, 1):
             if number > _MOST_ROWS:
                 raise ValueError(f"a sheet has over {_MOST_ROWS:,} rows")
-            if cells := {c.column: Cell(text) for c in row if c.value is not None and (text := _shown(c))}:
+            filled = [cell for cell in row if cell.value is not None]
+            if cells := {c.column: Cell(text) for c in filled if (text := _shown(c, c.column in dated))}:
                 rows[number] = cells
+                if _is_header(cells):
+                    dated = {column for column, cell in cells.items() if _DATE_HEADER.search(cell.text)}
         source = package.read(sources[sheet.title])
         for reference in _MERGED.findall(source):  # the library lists them only when it loads every cell
             left, top, right, bottom = range_boundaries(reference.decode())
@@ -101,13 +107,15 @@ def _sheets(package: Package) -> Iterator[tuple[str, dict[int, _Cells], bool]]:
         yield sheet.title, rows, bool(_UNCALCULATED.search(source))
 
 
-def _shown(cell: Any) -> str:
+def _shown(cell: Any, under_date: bool) -> str:
     """A cell's value as its format shows it, but with a date in words and a number in full."""
     value, form = cell.value, cell.number_format or ""
     if cell.data_type == "e" or cell.font.strike:
         return ""
     if isinstance(value, bool):
         return "Yes" if value else "No"
+    if under_date and form == "General" and (day := serial_date(str(value))):
+        value, form = day, "d m y"
     if isinstance(value, datetime.date):
         shown = _LITERAL.sub("", form).lower()
         parts = (
@@ -126,6 +134,10 @@ def _shown(cell: Any) -> str:
     return "\n".join(map(tidy, str(value).replace("_x000D_", "").splitlines())).strip()
 
 
+def _is_note(text: str) -> bool:
+    return text.endswith(":") or label_and_value(text) is not None
+
+
 def _is_header(row: _Cells) -> bool:
     labels = sum(is_label(cell.text) for cell in row.values())
     return len(row) > 1 and 3 * labels > 2 * len(row) and not any(c.text[0].isdigit() for c in row.values())
@@ -139,6 +151,7 @@ def _elements(rows: dict[int, _Cells]) -> Iterator[Element]:
     for at, number in enumerate(numbers):
         row, below = rows[number], [rows[n] for n in numbers[at + 1 : at + 6]]
         text = ": ".join(cell.text.rstrip(": ") if len(row) > 1 else cell.text for cell in row.values())
+        text = text.lstrip("# ") or text
         is_title = len(row) == 1 and (not below or _is_header(below[0]) or bool(STOP.search(text)))
         if table and number - table[-1] > 1 and (is_title or _is_header(row)) and row != rows[table[0]]:
             yield from _tables(rows, table)
@@ -148,7 +161,14 @@ def _elements(rows: dict[int, _Cells]) -> Iterator[Element]:
         )
         if table or not (len(row) == 1 or above_header):
             table.append(number)
-        elif not titled and len(row) == 1 and len(text) < 150 and text[-1] not in ".:" and below:
+        elif (
+            not titled
+            and len(row) == 1
+            and len(text) < 150
+            and text[-1] != "."
+            and not _is_note(text)
+            and below
+        ):
             titled = True
             yield Heading(tidy(text), 2)
         else:

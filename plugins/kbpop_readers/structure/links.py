@@ -11,7 +11,7 @@ def linked(target: str, label: str) -> str:
 
 
 def unlinked(text: str) -> str:
-    return _MARKS.sub("", text)
+    return _MARKS.sub("", text) if "\x01" in text or "\x02" in text or "\x03" in text else text
 
 
 def masked(text: str) -> str:

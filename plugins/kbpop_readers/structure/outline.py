@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from kbpop.plugin import BlockKind
+from kbpop.plugin import MAX_DOCUMENT_CHARACTERS, BlockKind, KbpopError
 
 from .elements import Element, Field, Heading, Item, Paragraph, Table
 from .links import unlinked
@@ -24,9 +24,10 @@ _LONGEST_CONTEXT = 300
 """A longer heading or introduction is not repeated, in characters."""
 _NUMBERING = re.compile(
     r"^(?:(?:Table|Exhibit|Item|Section) [A-Z]?\d+[\w.]*[.:]?|"
-    r"\d\d?(?:\.\d+)*[.)]|\d\d?(?:\.\d\d?)+) +(?:[-–—] )?"
+    r"\d\d?(?:\.\d+)*[.)]|[1-9]\d?(?:\.\d\d?)+(?= [A-Z])) +(?:[-–—] )?"
 )
 CAPTION = re.compile(r"(?:Table|TABLE|Exhibit) [A-Z]?\d")
+_ANNOUNCEMENT = re.compile(r"(\b(?:the following|as follows|listed below)\b[^.]{0,100})\.$")
 _TITLE_PARTS = re.compile(r" [-–—|·•] ")
 _NAME_LABEL = re.compile(r"(?:(?:full|company|legal|employee) )?name", re.IGNORECASE)
 _THING_LABEL = re.compile(r"company|organi[sz]ation|firm|person|employee|subject|title", re.IGNORECASE)
@@ -53,8 +54,19 @@ class Outline:
         """The value of the "Name" among the fields in hand."""
         self._in_fields = False
         self._table_captions: list[str] = []
+        self._size = 0
 
     def written(self, element: Element) -> Iterator[Written]:
+        """Its blocks. What they repeat can make a small file a huge text, which is refused as it grows."""
+        for block in self._blocks(element):
+            self._size += len(unlinked(block.text))
+            if self._size > MAX_DOCUMENT_CHARACTERS:
+                raise KbpopError(
+                    f"its text is over the limit of {MAX_DOCUMENT_CHARACTERS:,} characters. Split it."
+                )
+            yield block
+
+    def _blocks(self, element: Element) -> Iterator[Written]:
         if not isinstance(element, Item):
             self._parents = []
         match element:
@@ -95,16 +107,30 @@ class Outline:
         if field and not is_sentence(field.value[0].upper() + field.value[1:]):
             yield from self._field(field, self._captions())
             return
-        self._start_run(_introduction(text))
-        if paragraph.verbatim or not self._headings or len(text) > _LONGEST_CONTEXT:
+        if paragraph.verbatim:
+            self._start_run(_introduction(text))
             yield Written(text)
-            return
-        # Notes such as "Born in Lyon. Chair since 2019." are about their heading.
-        about, parts = self._about(), sentences(text)
-        if about and not is_label(about[0]) and not text.endswith(":") and is_fragment(parts[0]):
-            yield from (Written(_joined(about, p), "item") if is_fragment(p) else Written(p) for p in parts)
+        elif fragments := list(self._fragments(text)):
+            self._start_run(text if is_label(text) else "")
+            yield from fragments
         else:
+            self._start_run(_introduction(_ANNOUNCEMENT.sub(r"\1:", text)))
             yield Written(text)
+
+    def _fragments(self, text: str) -> Iterator[Written]:
+        """Nothing, unless the paragraph is notes on what a heading names: "Born in Lyon. Chair since 2019"."""
+        if not self._headings or len(text) > _LONGEST_CONTEXT or text.endswith(":") or is_open_ended(text):
+            return
+        about, parts = self._about(), sentences(text)
+        if not about or is_label(about[0]):
+            return
+        if is_fragment(parts[0]):
+            yield from (Written(_joined(about, p), "item") if is_fragment(p) else Written(p) for p in parts)
+        elif is_label(text) and about == [self._headings[-1].text] and self._headings[1:]:
+            # A bare title under a name, such as "Chief executive", is held in what stands above the name.
+            yield Written(
+                _joined([h.text for h in self._headings if _is_repeatable(h.text)][-3:], text), "item"
+            )
 
     def _as_field(self, text: str) -> Field | None:
         pair = label_and_value(text)

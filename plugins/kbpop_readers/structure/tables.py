@@ -9,7 +9,7 @@ from kbpop.plugin import KbpopError
 
 from .elements import Cell, Field, Table
 from .links import unlinked
-from .wording import holds_name, is_label, sentences
+from .wording import holds_name, is_label, sentences, starts_with_verb
 
 MAX_CELLS = 5_000_000
 """In one table, counting a cell once for each place that it spans."""
@@ -123,9 +123,13 @@ def _holds_pairs(grid: _Grid) -> bool:
         return False
     if all(label.text.endswith(":") or (label.header and not value.header) for label, value in rows):
         return True
-    return _mostly([is_label(label.text) for label, _ in rows[1:] or rows]) and not _YEAR.fullmatch(
-        rows[0][1].text
+    # A year heads a column of figures, unless it is itself the value, as in "Founded | 1950".
+    is_series = (
+        _YEAR.fullmatch(rows[0][1].text)
+        and not starts_with_verb(rows[0][0].text)
+        and not any(unlinked(value.text)[:1].isalpha() for _, value in rows)
     )
+    return _mostly([is_label(label.text) for label, _ in rows[1:] or rows]) and not is_series
 
 
 def _pairs(grid: _Grid, subject: str) -> Iterator[Field | str]:
@@ -176,7 +180,9 @@ def _header_depth(grid: _Grid) -> int:
     depth = 1
     while depth < min(_MOST_HEADER_ROWS, len(grid) - 1) and not _is_banner(grid[depth]):
         joined = any(a is b is not _EMPTY for a, b in zip(grid[depth - 1], grid[depth], strict=True))
-        if not (joined or _is_marked_header(grid[depth])):
+        grouped = len(_filled(grid[depth - 1][1:])) < len(first) - 1 or grid[depth - 1][0].columns > 1
+        labels = grouped and all(is_label(cell.text) for cell in grid[depth])
+        if not (joined or labels or _is_marked_header(grid[depth])):
             break
         depth += 1
     return depth

@@ -18,6 +18,7 @@ _SENTENCE_END = re.compile(
     r"(?:(?<=[a-z\d)]{2}[a-z\d)][.!?])|(?<=[.!?][\"”]))(?<!Prof\.)(?<!Capt\.) (?=[A-Z])"
 )
 _LABELLED = re.compile(r"([^\W\d_][^:;,!?\n]{0,40}?) ?:\s+(?=\S)")
+_YEARS = re.compile(r"\d{4}(?:[–-]\w*)?[:,]?")
 _PRONOUNS = frozenset("I He She It We They You There This These".split())
 _FINITE = frozenset(
     "am are became becomes began can come comes could did do does employs gave goes grew had has have holds "
@@ -76,8 +77,10 @@ def is_sentence(text: str) -> bool:
 def is_fragment(text: str) -> bool:
     """Whether it says something of a subject that it leaves out, as "Chair of Norvik since 2019" does."""
     words = text.split()
-    opens = starts_with_verb(text) or (
-        is_label(words[0]) and words[0] not in ("The", "Our", "In", "On", "By")
+    opens = (
+        starts_with_verb(text)
+        or bool(_YEARS.fullmatch(words[0]))
+        or (is_label(words[0]) and words[0] not in ("The", "Our", "In", "On", "By"))
     )
     return len(words) > 2 and opens and not is_sentence(text) and not is_label(text)
 
