@@ -118,7 +118,7 @@ class Outline:
             yield Written(text)
 
     def _fragments(self, text: str) -> Iterator[Written]:
-        """Nothing, unless the paragraph is notes on what a heading names: "Born in Lyon. Chair since 2019"."""
+        """Nothing, unless it is notes on what a heading names: "Born in Lyon. Chair since 2019"."""
         if not self._headings or len(text) > _LONGEST_CONTEXT or text.endswith(":") or is_open_ended(text):
             return
         about, parts = self._about(), sentences(text)
