@@ -23,7 +23,8 @@ _PRONOUNS = frozenset("I He She It We They You There This These".split())
 _FINITE = frozenset(
     "am are became becomes began can come comes could did do does employs gave goes grew had has have holds "
     "include includes is knew lies lives makes may met might must operates owns remains rose runs said says "
-    "sells serves shall should stands took was went were will won works would wrote chose drew ran sang spoke".split()
+    "sells serves shall should stands took was went were will won works would wrote "
+    "chose drew ran sang spoke".split()
 )
 _PARTICIPLES = frozenset(
     "born bought brought built chosen drawn found given held kept known led left lost made paid run sent "
