@@ -6,13 +6,13 @@ from functools import cache
 
 import pyoxigraph as ox
 
-from kbpop.plugin import Knowledge
+from kbpop.plugin import Knowledge, Relation
 from kbpop.store import facts
 from kbpop.store.catalogue import Catalogue, Status
 from kbpop.store.facts import Fact
 from kbpop.store.vocabulary import KB, is_literal, term_of
 
-from .values import date_parts, implies
+from .values import date_parts, implies, possible_values
 
 FAR_STRONGER = 2.5
 """How many times the weight of each rival a fact needs in order to stand."""
@@ -69,6 +69,7 @@ class Judge:
         self._single = {r.iri for r in relations if r.single_valued}
         self._within = {r.iri for r in relations if r.transitive and not r.symmetric}
         self._rivals = cache(lambda *group: facts.rivals(db, *group))
+        self._stating = cache(self._properties_stating)
         self._enclosing: dict[str, set[str]] = {}
         self.consulted: set[tuple[str, int]] = set()
         """(place, fact): the fact's status rests on what the place lies in."""
@@ -98,11 +99,12 @@ class Judge:
     def clashes(self, fact: Fact) -> Iterator[tuple[str, str | Fact]]:
         """The KB's values, and the facts, that keep a fact from standing, each with its subject."""
         for subject, value in fact.directions if fact.predicate in self._single else ():
-            loaded = self._kb_values(subject, fact.predicate, fact.symmetric)
+            known = self._kb_values(subject, fact.predicate)
             if date_parts(value):  # only a date contradicts a date: YAGO has values such as 19##-##-##
-                loaded = set(filter(date_parts, loaded))
+                known = {term: meant for term, meant in known.items() if date_parts(term)}
+            loaded = set[str]().union(*known.values())
             if not self._fits(value, loaded, fact):
-                yield from ((subject, known) for known in sorted(loaded))
+                yield from ((subject, term) for term in sorted(known))
             for other, rival in self._rivals(subject, fact.predicate, fact.symmetric):
                 if fact.weight >= FAR_STRONGER * rival.weight:
                     break
@@ -113,24 +115,36 @@ class Judge:
 
     def _known(self, fact: Fact) -> bool:
         if is_literal(fact.object):
-            return any(implies(v, fact.object) for v in self._kb_values(fact.subject, fact.predicate))
-        return bool(self._kb.neighbours(fact.subject, [fact.object])) and any(
-            ox.Quad(ox.NamedNode(s), ox.NamedNode(fact.predicate), ox.NamedNode(o), KB) in self._rdf
-            for s, o in fact.directions
+            known = self._kb_values(fact.subject, fact.predicate)
+            return any(implies(value, fact.object) for meant in known.values() for value in meant)
+        if not self._kb.neighbours(fact.subject, [fact.object]):
+            return False
+        subject, object_ = ox.NamedNode(fact.subject), ox.NamedNode(fact.object)
+        return any(
+            (ox.Quad(object_, stating, subject, KB) if turned else ox.Quad(subject, stating, object_, KB))
+            in self._rdf
+            for stating, turned in self._stating(fact.predicate)
         )
 
-    def _kb_values(self, subject: str, predicate: str, symmetric: bool = False) -> set[str]:
+    def _kb_values(self, subject: str, predicate: str) -> dict[str, set[str]]:
+        """Each value that the KB gives a subject, with all that it may mean."""
         if not self._kb.entity(subject):  # the index answers ten times as fast
-            return set()
-        entity, relation, matches = (
-            ox.NamedNode(subject),
-            ox.NamedNode(predicate),
-            self._rdf.quads_for_pattern,
-        )
-        values = {term_of(quad.object) for quad in matches(entity, relation, None, KB)}
-        if symmetric:
-            values |= {term_of(quad.subject) for quad in matches(None, relation, entity, KB)}
+            return {}
+        entity, matches = ox.NamedNode(subject), self._rdf.quads_for_pattern
+        values = {}
+        for stating, turned in self._stating(predicate):
+            for quad in matches(None, stating, entity, KB) if turned else matches(entity, stating, None, KB):
+                term = term_of(quad.subject if turned else quad.object)
+                values[term] = possible_values(term, stating.value, self._kb.ontology)
         return values
+
+    def _properties_stating(self, predicate: str) -> list[tuple[ox.NamedNode, bool]]:
+        """Those of the KB's properties whose triples are facts of a relation, and whether turned round."""
+        relation = self._kb.ontology.relations.get(predicate) or Relation(predicate, "")
+        stating = ((ox.NamedNode(iri), turned) for iri, turned in relation.stated_by)
+        return [
+            (p, turned) for p, turned in stating if next(self._rdf.quads_for_pattern(None, p, None, KB), None)
+        ]
 
     def _fits(self, value: str, others: Collection[str], fact: Fact) -> bool:
         """Whether a value agrees with one of the others, or there are none."""

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import pyoxigraph as ox
 
-from kbpop.ontology.literals import is_date, to_value
-from kbpop.plugin import Value
+from kbpop.ontology.literals import is_date, meanings, to_value
+from kbpop.plugin import Ontology, Value
 from kbpop.store.vocabulary import is_literal, node, value_of
 
 
@@ -22,6 +22,16 @@ def date_parts(term: str) -> tuple[int, ...]:
     value = _meaning(term)
     found = value and is_date(value) and re.fullmatch(r"(-?\d+)(?:-(\d+))?(?:-(\d+))?", value.lexical)
     return tuple(int(part) for part in found.groups() if part) if found else ()
+
+
+def possible_values(term: str, predicate: str, ontology: Ontology) -> set[str]:
+    """A term of the KB, and what else it may mean: a bare year for 1 January, or a number in another unit."""
+    literal = node(term) if is_literal(term) else None
+    others = meanings(literal, predicate, ontology)[1:] if isinstance(literal, ox.Literal) else []
+    return {
+        term,
+        *(str(ox.Literal(value.lexical, datatype=ox.NamedNode(value.datatype))) for value in others),
+    }
 
 
 def implies(precise: str, rough: str) -> bool:

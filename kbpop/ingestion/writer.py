@@ -225,7 +225,7 @@ class Writer:
         release = "" if resolver.name == Spelling.name else self._registry.version(resolver.name)
         settings = state.setup.get("settings", {}).get(resolver.name)
         relations = [
-            (r.iri, r.symmetric, r.single_valued, r.transitive, sorted(r.equivalents))
+            (r.iri, r.symmetric, r.single_valued, r.transitive, r.stated_by)
             for _, r in sorted(self.knowledge.ontology.relations.items())
         ]
         return digest(state.kb, state.threshold, state.base, resolver.name, release, settings, relations)

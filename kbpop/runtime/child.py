@@ -92,7 +92,9 @@ class Child(Inline[Task, Result]):
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     env=_ONE_THREAD | dict(os.environ),
-                    start_new_session=True,  # Ctrl-C is for the parent to handle
+                    # Ctrl-C is for the parent to handle. Unix and Windows each have their way to say so.
+                    start_new_session=True,
+                    creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
                 )
                 _send(self._process.stdin, self._service)
             return self._process
@@ -120,7 +122,7 @@ class Child(Inline[Task, Result]):
 
 def _send(pipe: IO[bytes] | None, message: object) -> None:
     assert pipe
-    with suppress(BrokenPipeError, ValueError):  # the other end is dead, as the next read will show
+    with suppress(OSError, ValueError):  # the other end is dead, as the next read will show
         pipe.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
         pipe.flush()
 

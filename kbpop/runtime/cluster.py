@@ -1,10 +1,11 @@
 """Pools on the workers of Dask distributed. Each gets the folders that it needs once, and shares no disk."""
 
 import io
+import os
 import shutil
-import tarfile
 import tempfile
 import time
+import zipfile
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future
 from pathlib import Path
@@ -42,15 +43,17 @@ class _Outpost(distributed.WorkerPlugin):  # type: ignore[misc]
     def __init__(self, service: Portable) -> None:
         self.service, self.names = service, list(service.folders())
         packed = io.BytesIO()
-        with tarfile.open(fileobj=packed, mode="w", dereference=True) as archive:
+        with zipfile.ZipFile(packed, "w", strict_timestamps=False) as archive:
             for name, folder in service.folders().items():
-                archive.add(folder, name)
+                for parent, _, files in os.walk(folder, followlinks=True):
+                    for path in (Path(parent, file) for file in ("", *files)):
+                        archive.write(path, name / path.relative_to(folder))
         self.archive = packed.getvalue()
 
     def setup(self, worker: Any) -> None:
         self.folder = Path(tempfile.mkdtemp(prefix="kbpop-", dir=worker.local_directory))
-        with tarfile.open(fileobj=io.BytesIO(self.archive)) as archive:
-            archive.extractall(self.folder, filter="data")
+        with zipfile.ZipFile(io.BytesIO(self.archive)) as archive:
+            archive.extractall(self.folder)
         self.archive = b""
         service = self.service.moved({name: self.folder / name for name in self.names})
         self.pool = Pool(service, worker.state.nthreads)

@@ -1,6 +1,5 @@
 """A pool of child processes. A cluster runs the same pool on each of its machines."""
 
-import os
 import queue
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -67,9 +66,9 @@ class Pool(Generic[Task, Result]):
 def usable_cores() -> int:
     """Those that this process may use, as far as there is memory for a worker on each."""
     from joblib import cpu_count
+    from psutil import virtual_memory
 
-    memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
-    return max(1, min(int(cpu_count()), memory // _BYTES_PER_WORKER))
+    return max(1, min(int(cpu_count()), int(virtual_memory().total) // _BYTES_PER_WORKER))
 
 
 def map_in_children(work: Callable[[Task], Result], tasks: Iterable[Task], size: int) -> Iterator[Result]:

@@ -8,6 +8,7 @@ import os
 import secrets
 import shutil
 import sqlite3
+import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -220,7 +221,11 @@ def remove_database(path: Path) -> None:
 def sync(*paths: Path) -> None:
     """Make files, or the entries of folders, last through a power cut."""
     for path in paths:
-        descriptor = os.open(path, os.O_RDONLY)
+        if (
+            sys.platform == "win32" and path.is_dir()
+        ):  # Windows cannot open a folder, and journals its entries
+            continue
+        descriptor = os.open(path, os.O_RDWR if sys.platform == "win32" else os.O_RDONLY)
         try:
             os.fsync(descriptor)
         finally:

@@ -7,7 +7,7 @@ from typing import Any
 
 from pyoxigraph import Literal, NamedNode
 
-from kbpop.ontology.literals import is_date, to_value
+from kbpop.ontology.literals import is_date, meanings
 from kbpop.plugin import TIME, Analysis, Entity, Example, Fact, Ontology, Value
 
 Select = Callable[[str], Iterable[Sequence[Any]]]
@@ -36,10 +36,16 @@ class Supervisor:
         self._steps: dict[str, list[tuple[str, str]]] = {}
         """Each subject's stated facts of transitive relations."""
         self._known: dict[str, Known] = {}
+        self._stating: dict[bool, dict[str, list[str]]] = {False: defaultdict(list), True: defaultdict(list)}
+        """The relations that each of the KB's properties states: as it stands, and when turned round."""
+        for relation in ontology.relations.values():
+            for iri, turned in relation.stated_by:
+                if not (turned and relation.symmetric) and any(
+                    select(f"SELECT ?s {{ ?s {NamedNode(iri)} ?o }} LIMIT 1")
+                ):
+                    self._stating[turned][iri].append(relation.iri)
         self.scope = frozenset(
-            iri
-            for iri in ontology.relations
-            if any(select(f"SELECT ?s {{ ?s {NamedNode(iri)} ?o }} LIMIT 1"))
+            iri for side in self._stating.values() for iris in side.values() for iri in iris
         )
         """The relations that the KB has facts for."""
 
@@ -99,17 +105,26 @@ class Supervisor:
         for first in range(0, len(missing), _BATCH):
             batch = missing[first : first + _BATCH]
             found: dict[str, Known] = {subject: defaultdict(set) for subject in batch}
-            values = " ".join(str(NamedNode(subject)) for subject in batch)
-            for s, p, o in self._select(f"SELECT ?s ?p ?o {{ VALUES ?s {{ {values} }} ?s ?p ?o }}"):
-                if p.value in self.scope and isinstance(o, Literal | NamedNode):
-                    object_ = to_value(o) if isinstance(o, Literal) else o.value
-                    if object_ and not (self._hidden and self._hidden(s.value, p.value, object_)):
-                        found[s.value][object_].add(p.value)
+            for subject, relation, object_ in self._facts_of(batch):
+                if not (self._hidden and self._hidden(subject, relation, object_)):
+                    found[subject][object_].add(relation)
             for subject, own in found.items():
                 self._stated[subject] = dict(own)
                 self._steps[subject] = [
                     (r, o) for o in own if isinstance(o, str) for r in own[o] & self._transitive
                 ]
+
+    def _facts_of(self, subjects: Sequence[str]) -> Iterator[tuple[str, str, str | Value]]:
+        given = f"VALUES ?s {{ {' '.join(str(NamedNode(subject)) for subject in subjects)} }}"
+        for s, p, o in self._select(f"SELECT ?s ?p ?o {{ {given} ?s ?p ?o }}"):
+            if (relations := self._stating[False].get(p.value)) and isinstance(o, Literal | NamedNode):
+                objects = meanings(o, p.value, self.ontology) if isinstance(o, Literal) else [o.value]
+                yield from ((s.value, relation, object_) for relation in relations for object_ in objects)
+        for iri, relations in self._stating[True].items():
+            for s, o in self._select(f"SELECT ?s ?o {{ {given} ?o {NamedNode(iri)} ?s }}"):
+                yield from (
+                    (s.value, relation, o.value) for relation in relations if isinstance(o, NamedNode)
+                )
 
 
 def pairs_in_sentences(analysis: Analysis) -> Iterator[tuple[int, int]]:

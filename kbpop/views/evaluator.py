@@ -4,12 +4,11 @@ It imports nothing of kbpop, so that it starts quickly. The request is JSON on s
 go to standard output, and a line of JSON on standard error says how it went.
 """
 
+import faulthandler
 import json
 import math
 import os
 import re
-import resource
-import signal
 import sys
 from contextlib import suppress
 from typing import Any
@@ -83,10 +82,16 @@ def answer(request: dict[str, Any]) -> str:
 
 def limit(seconds: float) -> None:
     """Bound this process by itself, so that it also ends if its parent is killed."""
-    signal.alarm(math.ceil(seconds) + 1 if seconds else 0)
-    memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
-    with suppress(ValueError, OSError):  # there is a lower limit already
-        resource.setrlimit(resource.RLIMIT_DATA, (memory // 2, memory // 2))
+    if seconds:  # the watchdog is a thread in C, which a running query cannot hold up
+        faulthandler.dump_traceback_later(
+            math.ceil(seconds) + 1, exit=True, file=os.open(os.devnull, os.O_WRONLY)
+        )
+    if sys.platform != "win32":
+        import resource
+
+        memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+        with suppress(ValueError, OSError):  # there is a lower limit already
+            resource.setrlimit(resource.RLIMIT_DATA, (memory // 2, memory // 2))
 
 
 def main() -> None:
