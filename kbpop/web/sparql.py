@@ -4,7 +4,7 @@ import os
 import re
 import tempfile
 from collections.abc import Iterator
-from typing import BinaryIO
+from typing import BinaryIO, cast
 from urllib.parse import parse_qsl
 
 import anyio
@@ -76,7 +76,7 @@ class Endpoint:
                 named_graphs=parameters.getlist("named-graph-uri"),
             ) as answer,
         ):
-            body = tempfile.TemporaryFile()  # noqa: SIM115 (it is closed once it has been sent)
+            body = cast(BinaryIO, tempfile.TemporaryFile())  # noqa: SIM115 (closed once it has been sent)
             answer.copy(body, for_spreadsheet)
         headers = {"Content-Length": str(body.seek(0, os.SEEK_END)), "Vary": "Accept"}
         return StreamingResponse(_chunks(body), headers=headers, media_type=answer.media_type)
