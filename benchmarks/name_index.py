@@ -45,7 +45,7 @@ def measure(folder: Path, texts: list[str]) -> str:
 
 def grow(index: NameIndex, folder: Path) -> None:
     """Each invented name is a word that starts a real one, then a word that no text has."""
-    from kbpop.kb.building import NameTableWriter
+    from kbpop.kb.array_writers import NameTableWriter
 
     shutil.copytree(index.folder, folder)
     keys = [key for key, _ in index.names()]

@@ -8,14 +8,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from kbpop.ontology.bundled import with_plugins
 from kbpop.ontology.saving import to_json
 from kbpop.ontology.terms import SKOS, YAGO, local_name
 from kbpop.plugin import UNTYPED, Ontology, name_key
 
-from .arrays import INFLECTED, NAME, PREFIX
+from .array_writers import NameTableWriter, StringsWriter, TableWriter, append_numbers, write_numbers
+from .arrays import INFLECTED
 from .declarations import TYPING, class_terms, is_fact, vocabulary_ids
 from .entity_types import entity_types
 from .index import FORMAT, LONGEST_NAME, MANIFEST
@@ -30,7 +31,7 @@ from .names import (
     short_name,
     without_qualifier,
 )
-from .packed import Ids, PackedStrings, chunks, distinct, hashes, lines, slots
+from .packed import Ids, PackedStrings, chunks, distinct, hashes
 from .triples import Triples
 
 _OF_PROPER_NAMES = ("PER", "ORG", "LOC")
@@ -45,7 +46,7 @@ def write_index(triples: Triples, ontology: Ontology, folder: Path, **notes: Any
     classes = class_terms(triples, ontology)
     entities = _entities(triples, ontology, facts, classes)
     entities = entities[np.argsort(-prominence[entities], kind="stable")]  # so that names list them in order
-    _write(folder / "entities.prominence", prominence[entities], "<u4")
+    write_numbers(folder / "entities.prominence", prominence[entities], "<u4")
     numbers = np.full(len(triples.terms), -1)
     numbers[entities] = np.arange(len(entities))
     _write_neighbours(folder, numbers, *triples.links(*facts))
@@ -53,7 +54,7 @@ def write_index(triples: Triples, ontology: Ontology, folder: Path, **notes: Any
     spelt, heads = _write_iris(folder, triples, entities)
     type_names = [UNTYPED, *sorted(ontology.classes)]
     types = entity_types(triples, ontology, type_names, entities, heads, classes)
-    _write(folder / "entities.types", types, "<u4")
+    write_numbers(folder / "entities.types", types, "<u4")
     members, kinds = triples.links(*TYPING)
     concepts = np.isin(
         entities, np.concatenate((classes, members[kinds == triples.number(SKOS + "Concept")]))
@@ -91,7 +92,7 @@ def _entities(triples: Triples, ontology: Ontology, facts: list[str], classes: I
 
 def _write_iris(folder: Path, triples: Triples, entities: Ids) -> tuple[PackedStrings, NDArray[np.uint32]]:
     """Returns the name that each IRI spells out, and the hash of that name's head word."""
-    table, spelt, heads = _TableWriter(folder / "iris"), PackedStrings(), np.zeros(len(entities), np.uint32)
+    table, spelt, heads = TableWriter(folder / "iris"), PackedStrings(), np.zeros(len(entities), np.uint32)
     for rows in chunks(len(entities)):
         table.add(iris := list(map(triples.iri, entities[rows].tolist())))
         spelt.extend(names := list(map(identifier_name, iris)))
@@ -151,7 +152,7 @@ class _NamesWriter:
 
     def __init__(self, folder: Path) -> None:
         self._folder, self._count = folder, 0
-        self._labels, self._pages = _StringsWriter(folder / "labels"), _TableWriter(folder / "pages")
+        self._labels, self._pages = StringsWriter(folder / "labels"), TableWriter(folder / "pages")
         self._names = NameTableWriter(folder)
         for name in ("pages.entities", "entities.terms"):
             (folder / name).write_bytes(b"")
@@ -160,7 +161,7 @@ class _NamesWriter:
         numbered = list(enumerate(entities, self._count))
         self._count += len(entities)
         self._labels.add([entity.label for entity in entities])
-        _append(self._folder / "entities.terms", [entity.is_term for entity in entities], "u1")
+        append_numbers(self._folder / "entities.terms", [entity.is_term for entity in entities], "u1")
         rows = [(key, number) for number, entity in numbered for key in sorted(entity.keys)]
         rows += [
             (key, number | INFLECTED) for number, e in numbered if e.is_term for key in sorted(e.inflected)
@@ -169,73 +170,11 @@ class _NamesWriter:
         self._names.add_names([key for key, _ in rows], [number for _, number in rows])
         pages = [(title, number) for number, entity in numbered for title in sorted(entity.pages)]
         self._pages.add([title for title, _ in pages])
-        _append(self._folder / "pages.entities", [number for _, number in pages], "<u4")
+        append_numbers(self._folder / "pages.entities", [number for _, number in pages], "<u4")
 
     def finish(self) -> None:
         self._names.finish()
         self._pages.finish()
-
-
-class _StringsWriter:
-    """Writes what `Strings` reads."""
-
-    def __init__(self, stem: Path) -> None:
-        self._stem = stem
-        stem.with_suffix(".text").write_bytes(b"")
-        _write(stem.with_suffix(".offsets"), [0], "<u8")
-
-    def add(self, strings: Sequence[str]) -> None:
-        text, ends = lines(strings)
-        with self._stem.with_suffix(".text").open("ab") as file:
-            _append(self._stem.with_suffix(".offsets"), ends + file.tell(), "<u8")
-            file.write(text)
-
-
-class _TableWriter(_StringsWriter):
-    """Writes what `Table` reads."""
-
-    def __init__(self, stem: Path) -> None:
-        super().__init__(stem)
-        self._hashes = [hashes([])]
-
-    def add(self, strings: Sequence[str]) -> None:
-        super().add(strings)
-        self._hashes.append(hashes(strings))
-
-    def finish(self) -> None:
-        ordered = slots(np.concatenate(self._hashes))
-        hashed, bits = (ordered >> 32).astype(np.int64), len(ordered).bit_length()
-        buckets = np.cumsum(np.bincount((hashed >> (32 - bits)) + 1, minlength=(1 << bits) + 1))
-        for suffix, numbers in ((".buckets", buckets), (".hashes", hashed), (".rows", ordered & 0xFFFFFFFF)):
-            _write(self._stem.with_suffix(suffix), numbers, "<u4")
-
-
-class NameTableWriter(_TableWriter):
-    """A row for each name of each entity, and the marks by which `find` tells that a run may be a name."""
-
-    def __init__(self, folder: Path) -> None:
-        super().__init__(folder / "names")
-        self._stem.with_suffix(".entities").write_bytes(b"")
-        self._prefixes = [hashes([])]
-
-    def add_names(self, keys: Sequence[str], entities: ArrayLike) -> None:
-        self.add(keys)
-        _append(self._stem.with_suffix(".entities"), entities, "<u4")
-        prefixes = set[str]()
-        for key in keys:
-            while (key := key.rpartition(" ")[0]) and key not in prefixes:
-                prefixes.add(key)
-        self._prefixes.append(hashes(list(prefixes)))
-
-    def finish(self) -> None:
-        super().finish()
-        names, prefixes = (
-            distinct(np.concatenate(runs, dtype=np.int64)) for runs in (self._hashes, self._prefixes)
-        )
-        marks = np.zeros(1 << min((8 * (len(names) + len(prefixes))).bit_length(), 32), np.uint8)
-        for mark, runs in ((NAME, names), (PREFIX, prefixes)):
-            marks[runs & (len(marks) - 1)] |= mark
-        _write(self._stem.with_suffix(".marks"), marks, "u1")
 
 
 def _write_neighbours(folder: Path, numbers: Ids, subjects: Ids, objects: Ids) -> None:
@@ -243,14 +182,5 @@ def _write_neighbours(folder: Path, numbers: Ids, subjects: Ids, objects: Ids) -
     both = (subjects >= 0) & (objects >= 0)
     subjects, objects = subjects[both], objects[both]
     pairs = distinct(np.concatenate((subjects << 32 | objects, objects << 32 | subjects)))
-    _write(folder / "neighbours.offsets", np.searchsorted(pairs, np.arange(count + 1) << 32), "<u8")
-    _write(folder / "neighbours.entities", pairs & 0xFFFFFFFF, "<u4")
-
-
-def _write(path: Path, numbers: ArrayLike, dtype: str) -> None:
-    path.write_bytes(np.ascontiguousarray(numbers, dtype).data)
-
-
-def _append(path: Path, numbers: ArrayLike, dtype: str) -> None:
-    with path.open("ab") as file:
-        file.write(np.ascontiguousarray(numbers, dtype).data)
+    write_numbers(folder / "neighbours.offsets", np.searchsorted(pairs, np.arange(count + 1) << 32), "<u8")
+    write_numbers(folder / "neighbours.entities", pairs & 0xFFFFFFFF, "<u4")
