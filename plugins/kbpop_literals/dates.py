@@ -8,10 +8,10 @@ from kbpop.plugin import TIME, Mention, Value
 
 from .forms import DASH, XSD, Form, Found, Read, any_of
 
-_MONTH_NAMES = "january february march april may june july august september october november december"
+MONTH_NAMES = "january february march april may june july august september october november december".split()
 MONTHS = {
     spelling: number
-    for number, name in enumerate(_MONTH_NAMES.split(), 1)
+    for number, name in enumerate(MONTH_NAMES, 1)
     for spelling in (name, name[:3], "sept" if number == 9 else name)
 }
 _DAYS = (31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
@@ -44,7 +44,7 @@ for _n in ("", "2"):  # the start of a range, and its end
     }
 
 
-class _Date(NamedTuple):
+class Date(NamedTuple):
     year: int | None
     month: int | None = None
     day: int | None = None
@@ -67,16 +67,16 @@ class _Date(NamedTuple):
         return Value(f"{lexical}-{month:02}-{day:02}", XSD + "date")
 
 
-def _date(year: str, month: str, day: str, era: str) -> _Date:
+def _date(year: str, month: str, day: str, era: str) -> Date:
     number = int(year or 0) or None
-    return _Date(
+    return Date(
         1 - number if number and era and era[0] in "Bb" else number,
         MONTHS.get(month.casefold()) or int(month) if month else None,
         NTHS.get(day.casefold()) or int(re.sub(r"\D", "", day)) if day else None,
     )
 
 
-def _mention(span: tuple[int, int], date: _Date) -> Mention:
+def _mention(span: tuple[int, int], date: Date) -> Mention:
     return Mention(*span, TIME, value=date.value)
 
 
@@ -87,8 +87,8 @@ def _single(found: Found) -> list[Mention]:
 def _either_order(found: Found) -> list[Mention]:
     """Where both orders of day and month give a date, only the year is certain."""
     year, one, other = int(found("year")), int(found("one")), int(found("other"))
-    dates = {date for date in (_Date(year, one, other), _Date(year, other, one)) if date.value}
-    return [_mention(found.span(), dates.pop() if len(dates) == 1 else _Date(year if dates else None))]
+    dates = {date for date in (Date(year, one, other), Date(year, other, one)) if date.value}
+    return [_mention(found.span(), dates.pop() if len(dates) == 1 else Date(year if dates else None))]
 
 
 def _range(found: Found) -> list[Mention]:
@@ -107,10 +107,10 @@ def _short_range(found: Found) -> list[Mention]:
     last = year + (int(ending) - year) % 10 ** len(ending)
     if found("dash") == "-" and len(ending) == 2 and 1 <= int(ending) <= 12 and last != year + 1:
         is_month = not year < last <= year + 20
-        return [_mention(found.span(), _Date(year, int(ending) if is_month else None))]
+        return [_mention(found.span(), Date(year, int(ending) if is_month else None))]
     if last == year:
         return []
-    return [_mention(found.span("first"), _Date(year)), _mention(found.span("last"), _Date(last))]
+    return [_mention(found.span("first"), Date(year)), _mention(found.span("last"), Date(last))]
 
 
 def _form(example: str, pattern: str, read: Read = _single) -> Form:
@@ -121,6 +121,7 @@ def _between(example: str, first: str, link: str, last: str) -> Form:
     return _form(example, f"(?P<first>{first}){link}(?P<last>{last})", _range)
 
 
+_WITHOUT_YEAR = _form("9 April", "DAY (?:of )?NO_VERB(?:MONTH)"), _form("April 9", "NO_VERB(?:MONTH) DAY")
 DATE_FORMS = (
     _form("9 April 1921", "DAY MONTH(?:GAP)YEAR"),
     _form("9th of April, 1921", r"(?P<day>NTH|\d\d?) (?:day )?of MONTH(?:GAP| in (?:the year )?)YEAR"),
@@ -138,8 +139,7 @@ DATE_FORMS = (
     _form("April 1921", "NO_VERB(?:MONTH)(?:GAP| of |-)(?P<year>LATE)"),
     _form("March 44 BC", r"MONTH(?:GAP| of )(?P<year>\d{1,4})~(?P<era>ERA)"),
     _form("04/1921", r"(?P<month>0[1-9]|1[0-2])/(?P<year>LATE)"),
-    _form("9 April", "DAY (?:of )?NO_VERB(?:MONTH)"),
-    _form("April 9", "NO_VERB(?:MONTH) DAY"),
+    *_WITHOUT_YEAR,
     _form("63 BC", r"(?P<year>\d{1,4})~(?P<era>ERA)"),
     _form("AD 79", r"(?-i:A\.~D\.|AD) (?P<year>\d{1,4})"),
     _form("10,000 BC", r"\d{1,3},?\d{3}~ERA"),
@@ -158,5 +158,11 @@ DATE_FORMS = (
 """A bare year is not among them, since only its context tells it from a count."""
 
 
+def without_year(text: str) -> Date | None:
+    """The month and day of a date such as "9 April"."""
+    found = next(filter(None, (form.regex.fullmatch(text) for form in _WITHOUT_YEAR)), None)
+    return _date("", found["month"], found["day"], "") if found else None
+
+
 def bare_year(digits: re.Match[str]) -> Mention:
-    return _mention(digits.span(), _Date(int(digits[0])))
+    return _mention(digits.span(), Date(int(digits[0])))

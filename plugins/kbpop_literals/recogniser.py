@@ -1,16 +1,17 @@
 """The recogniser of dates and numbers."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import compress, count
 
-from kbpop.plugin import NUM, Analysis, Knowledge, Mention, Recogniser
+from kbpop.plugin import NUM, TIME, Analysis, Knowledge, Mention, Recogniser
 
-from .dates import DATE_FORMS, MONTHS, NTHS, bare_year
+from .dates import DATE_FORMS, MONTHS, NTHS, bare_year, without_year
 from .forms import Found, any_of
 from .numbers import AMOUNT, NUMBER_FORMS, UNIT_FORMS, WORDS
+from .relative import OPENING_WORDS, Calendar, is_bound
 from .years import is_year, is_year_before_unit
 
 _FORMS = (*DATE_FORMS, *NUMBER_FORMS)
@@ -37,31 +38,52 @@ class Literals(Recogniser):
     automatic = True
 
     def recognise(self, batch: Sequence[Analysis], kb: Knowledge) -> list[list[Mention]]:
-        return [list(_literals(analysis)) for analysis in batch]
+        return [_literals(analysis) for analysis in batch]
 
 
 @lru_cache(maxsize=1 << 16)
 def _may_open(word: str) -> bool:
-    return word in ("US", "U.S.", "A", "C", "HK", "NZ") or bool(_OPENING.search(word))
+    prefix = word in ("US", "U.S.", "A", "C", "HK", "NZ")
+    return prefix or word.lower() in OPENING_WORDS or bool(_OPENING.search(word))
 
 
-def _literals(analysis: Analysis) -> Iterator[Mention]:
+def _literals(analysis: Analysis) -> list[Mention]:
     text, tokens, done = analysis.document.text, analysis.tokens, 0
+    calendar = Calendar(analysis)
+    mentions: list[Mention] = []
     for token in compress(count(), map(_may_open, tokens.words)):
-        end = tokens.ends[token]
+        start, end = tokens.starts[token], tokens.ends[token]
         if end <= done:
             continue
         sentence = tokens.sentences[tokens.sentence_at(end - 1)]
-        stop = tokens.ends[sentence.stop - 1]
-        at = max(done, tokens.starts[token])
-        while (opening := _OPENING.search(text, at, min(stop, end + 2))) and opening.start() < end:
-            found = _longest(text, opening.start(), min(stop, end + _REACH))
-            digits = _YEAR_DIGITS.match(text, opening.start())
-            if digits and found and found[0].type == NUM:
-                test = is_year if digits.end() == found[0].end else is_year_before_unit
-                found = [bare_year(digits)] if test(digits[0], tokens, token, sentence) else found
-            done = at = found[-1].end if found else opening.end()
-            yield from found
+        own = _spelt_out(analysis, token, sentence, max(done, start))
+        if len(own) == 1 and own[0].type == TIME and not own[0].value:
+            if partial := without_year(text[own[0].start : own[0].end]):
+                own = [calendar.with_year(own[0], partial, mentions)]
+        elif not own and done <= start and tokens.words[token].lower() in OPENING_WORDS:
+            own = list(filter(None, [calendar.read(token, sentence, mentions)]))
+        if own:
+            if own[0].type == TIME and is_bound(tokens, token, sentence):
+                own[0] = replace(own[0], value=None)
+            mentions += own
+            done = own[-1].end
+    return mentions
+
+
+def _spelt_out(analysis: Analysis, token: int, sentence: range, at: int) -> list[Mention]:
+    """The literals that start in a token, from the offset `at` on."""
+    text, tokens = analysis.document.text, analysis.tokens
+    end, stop = tokens.ends[token], tokens.ends[sentence.stop - 1]
+    mentions: list[Mention] = []
+    while (opening := _OPENING.search(text, at, min(stop, end + 2))) and opening.start() < end:
+        found = _longest(text, opening.start(), min(stop, end + _REACH))
+        digits = _YEAR_DIGITS.match(text, opening.start())
+        if digits and found and found[0].type == NUM:
+            test = is_year if digits.end() == found[0].end else is_year_before_unit
+            found = [bare_year(digits)] if test(digits[0], tokens, token, sentence) else found
+        at = found[-1].end if found else opening.end()
+        mentions += found
+    return mentions
 
 
 def _longest(text: str, start: int, stop: int) -> list[Mention]:

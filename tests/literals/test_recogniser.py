@@ -136,7 +136,7 @@ def test_values(read, text, expected):
 
 
 def test_no_mention_crosses_a_sentence(read, parse):
-    assert read("It was in May. 1921 was a hard year.") == "1921 = 1921 gYear"
+    assert read("It was in May. 1921 was a hard year.") == "May; 1921 = 1921 gYear"
     blocks = Document("Chapter 9\nApril 1921", (Span(0, 9), Span(10, 20)))
     assert [blocks[m] for m in Literals().recognise([parse(blocks)], None)[0]] == ["9", "April 1921"]
 
