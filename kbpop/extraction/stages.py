@@ -7,6 +7,7 @@ from dataclasses import replace
 from kbpop.plugin import (
     Analysis,
     Claim,
+    Entity,
     Extractor,
     Knowledge,
     Linker,
@@ -30,9 +31,11 @@ def recognise(batch: Sequence[Analysis], recognisers: Iterable[Recogniser], kb: 
 
 
 def link(batch: Sequence[Analysis], linker: Linker, kb: Knowledge) -> list[Analysis]:
+    """Fill in the entities. The mentions become their names, since a linker may trim and drop some."""
     with blaming(linker.name):
         results = zip(batch, linker.link(batch, kb), strict=True)
-        return [replace(a, entities=checked_entities(a, entities)) for a, entities in results]
+        linked = [(a, checked_entities(a, entities)) for a, entities in results]
+    return [replace(a, mentions=_names(entities), entities=entities) for a, entities in linked]
 
 
 def extract(
@@ -60,6 +63,11 @@ def touching(mentions: Sequence[Mention], start: int, end: int) -> list[Mention]
     while last < len(mentions) and mentions[last].start < end:
         last += 1
     return list(mentions[first:last])
+
+
+def _names(entities: Iterable[Entity]) -> tuple[Mention, ...]:
+    names = (mention for entity in entities for mention in entity.mentions if mention.kind == "name")
+    return tuple(sorted(names, key=lambda mention: mention.start))
 
 
 def _widened(earlier: list[Mention], later: list[Mention]) -> list[Mention]:

@@ -39,7 +39,8 @@ class Recogniser(Plugin, ABC):
 class Linker(Plugin, ABC):
     @abstractmethod
     def link(self, batch: Sequence[Analysis], kb: Knowledge) -> Sequence[Sequence[Entity]]:
-        """Each document's entities. Every mention belongs to one of them."""
+        """Each document's entities. Every mention belongs to one of them, except that a linker may trim a
+        mention down to its name, and leave out one that holds none, such as a stray bracket."""
 
 
 class Extractor(Plugin, ABC):

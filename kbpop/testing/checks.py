@@ -131,9 +131,9 @@ def _recognised(plugin: Recogniser, batch: Sequence[Analysis], kb: Knowledge) ->
 
 def _linked(plugin: Linker, batch: Sequence[Analysis], kb: Knowledge) -> list[Sequence[Any]]:
     linked = stages.link([replace(analysis, entities=()) for analysis in batch], plugin, kb)
-    for analysis in linked:
+    for given, analysis in zip(batch, linked, strict=True):  # the samples mark only true names
         grouped = {mention.start for mention in analysis.entity_number}
-        if lost := [mention for mention in analysis.mentions if mention.start not in grouped]:
+        if lost := [mention for mention in given.mentions if mention.start not in grouped]:
             raise ValueError(f"{lost[0]} belongs to no entity")
     return [analysis.entities for analysis in linked]
 

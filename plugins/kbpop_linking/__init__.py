@@ -1,6 +1,6 @@
-"""The `names` linker: who is meant by each name, pronoun and description."""
+"""The `names` linker, which finds who is meant, and `common-sense`, which knows what places can be."""
 
-from kbpop.plugin import Linker, hookimpl
+from kbpop.plugin import Linker, Verifier, hookimpl
 
 
 @hookimpl
@@ -8,3 +8,10 @@ def kbpop_linkers() -> list[type[Linker]]:
     from .linker import NamesLinker
 
     return [NamesLinker]
+
+
+@hookimpl
+def kbpop_verifiers() -> list[type[Verifier]]:
+    from .common_sense import CommonSense
+
+    return [CommonSense]

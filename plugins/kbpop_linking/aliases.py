@@ -9,6 +9,7 @@ from kbpop.plugin import Tokens
 from .lexicon import DEMONYMS, LOC, PER, SMALL_WORDS
 from .referents import Name, Words
 from .short_forms import without_legal_form
+from .syntax import open_bracket
 
 _ALIAS = re.compile(
     r"""(?:(?:[,(;]|is|was|are|who|which)\ )*
@@ -20,6 +21,7 @@ _ALIAS = re.compile(
       | (?<=[(;,]\ )(?:\w+\ )?(?:called|nicknamed|a\.?k\.?a\.?|alias|n[ée]e)
       | (?<=[(;,]\ )(?P<born>born|(?:real|birth|pen|stage)\ name)
       | (?<=[(;,]\ )(?:formerly|officially|or\ simply)
+      | (?<=[(;]\ )(?i:nasdaq|nyse|lse|tsx|asx)\ :
       | (?<=[(;]\ )(?P<language>[A-Z]\w+)\ :
     )(?:\ the|\ "|\ :)*""",
     re.VERBOSE,
@@ -51,6 +53,29 @@ def join_aliases(names: Sequence[Name], tokens: Tokens) -> None:
                 break
             if ")" not in between and ";" not in between and between != ":":
                 break
+
+
+def join_defined_terms(names: Sequence[Name], tokens: Tokens) -> None:
+    """Join the terms in 'Norvik Tools Ltd ("Norvik" or the "Parent")' that are cut from the name."""
+    for n, term in enumerate(names):
+        if term.before != '"' or term.referent.country:
+            continue
+        bracket = open_bracket(term.tokens.start, tokens)
+        for name in reversed(names[max(0, n - 6) : n]) if bracket else ():
+            if 0 <= bracket - name.tokens.stop <= _REACH // 2 and _is_cut_from(term, name):
+                _join(name, term)
+                break
+
+
+def _is_cut_from(term: Name, name: Name) -> bool:
+    if name.referent.sort == PER:
+        return False
+    clipped = term.words[0] == name.words[0] and len(term.words) <= len(name.words)
+    return (
+        set(term.words) < set(name.words)
+        or (clipped and name.words[-1].startswith(term.words[-1]))
+        or (_is_acronym(term.text) and _abbreviates(term, name))
+    )
 
 
 def _join(name: Name, alias: Name) -> None:

@@ -1,15 +1,18 @@
 """What the text calls each referent, and so which descriptions fit it."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from kbpop.plugin import Tokens
 
-from .lexicon import DEMONYMS, LOC, NOUN_SORT, ORG, PER, PERSON_NOUNS, SYNONYMS
+from .lexicon import DEMONYMS, FULL_NAMES, LOC, NOUN_SORT, ORG, PER, PERSON_NOUNS, SYNONYMS
 from .people import gender_of
 from .referents import Name, Referent
 from .syntax import BE, dependents
 
 _TOWNS = ("city", "town", "village")
+_ABBREVIATED = {"sen": "senator", "gov": "governor", "rep": "representative", "prof": "professor"}
+_LINKS = ("of", "on", "for")
 _NAMES_READ = 5
 
 
@@ -18,17 +21,23 @@ def describe(referent: Referent, tokens: Tokens) -> None:
     nouns = referent.nouns
     for name in referent.names[:_NAMES_READ]:
         for noun in _nouns_for(name, tokens):
-            if tokens.tags[noun] == "NN":
-                nouns.add(tokens.words[noun])
+            word = tokens.words[noun].lower()
+            if tokens.tags[noun] == "NN" or (referent.sort == PER and word in PERSON_NOUNS):
+                nouns.add(word)
                 referent.traits |= modifiers(noun, tokens) | modifiers(name.head, tokens)
         if referent.sort == PER:
             referent.gender = referent.gender or gender_of(name)
+            if title := _ABBREVIATED.get(name.before.rstrip(".")):
+                nouns.add(title)
         elif len(name.words) > 1:
-            last = name.words[name.words.index("of") - 1] if "of" in name.words else name.words[-1]
+            last = next((word for word, link in pairwise(name.words) if link in _LINKS), name.words[-1])
+            last = name.words[-1] if name.words[-1] in NOUN_SORT and last not in NOUN_SORT else last
             if referent.sort in (ORG, LOC) or NOUN_SORT.get(last) == referent.sort:
                 nouns.add(last)
     if referent.country:
         nouns.add("country")
+    elif referent.sort == LOC and (full := FULL_NAMES.get(" ".join(referent.names[0].words))):
+        nouns.add(full.kind)
     if not nouns:
         return
     sorts = {NOUN_SORT[noun] for noun in nouns if noun in NOUN_SORT}

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from kbpop.plugin import Analysis, Knowledge, Tokens
 
-from .aliases import join_acronyms, join_aliases
+from .aliases import join_acronyms, join_aliases, join_defined_terms
 from .languages import is_language
-from .lexicon import COUNTRIES, DEMONYMS, LOC, ORG, PER, PLACING, Country
+from .lexicon import COUNTRIES, DEMONYMS, FULL_NAMES, LOC, MISC, ORG, PER, PLACING, Country
 from .people import join_full_names
 from .referents import Name, Referent, Words, words_of
 from .short_forms import join_short_forms, without_legal_form
@@ -18,8 +18,10 @@ def group(analysis: Analysis, names: Sequence[Name], kb: Knowledge) -> list[Refe
     _join_spellings(names, tokens)
     join_full_names(_gather(names), tokens, words_of(analysis.document.title.partition(" (")[0]))
     join_aliases(names, tokens)
+    join_defined_terms(names, tokens)
     join_acronyms(names, tokens)
     join_short_forms(names, tokens, kb)
+    _join_plurals(names)
     return _gather(names)
 
 
@@ -54,10 +56,21 @@ def _join_spellings(names: Sequence[Name], tokens: Tokens) -> None:
             identified.setdefault(iri, name).referent.join(name.referent)
 
 
+def _join_plurals(names: Sequence[Name]) -> None:
+    """Join "Houthis" and "Houthi", "Muslims" and "Muslim"."""
+    spelt = {name.words: name for name in names if name.mention.type in (ORG, MISC)}
+    for words, plural in spelt.items():
+        one = spelt.get((*words[:-1], words[-1][:-1])) if plural.text.endswith("s") else None
+        if one and one.mention.type == plural.mention.type and not one.referent.country:
+            one.referent.join(plural.referent)
+
+
 def _spelling(name: Name) -> Words:
     """What is left without "Inc." or "City of". "Ford Inc." keeps its form, since "Ford" may be a man."""
     words = name.words
     if len(words) > 2 and words[:2] in (("city", "of"), ("town", "of")) and words[2] != "london":
+        return words[2:]
+    if words[:2] == ("state", "of") and " ".join(words[2:]) in FULL_NAMES:
         return words[2:]
     core = words if name.mention.type == PER else without_legal_form(words)
     return core if len(core) > 1 else words

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from .lexicon import GIVEN_NAMES, HONOURS, NOUN_SORT, PER
+from .lexicon import GIVEN_NAMES, HONOURS, LOC, NOUN_SORT, ORG, PER
 from .people import QUOTED, is_title, person_name
 from .referents import Name, Referent, words_of
 
@@ -30,6 +30,14 @@ def label(referents: Sequence[Referent]) -> None:
                 _share_surname(referent, name, partner)
         else:  # "the University"
             referent.local = len(name.words) == 1 and name.words[0] in NOUN_SORT and name.before == "the"
+
+
+def without_article(referent: Referent) -> str:
+    """The label of a place or body has no "The", unless one word would be left, as of "The Hague"."""
+    article, _, rest = referent.label.partition(" ")
+    return (
+        rest if article.lower() == "the" and " " in rest and referent.sort in (ORG, LOC) else referent.label
+    )
 
 
 def _fullness(name: Name, alias: bool) -> tuple[int, ...]:

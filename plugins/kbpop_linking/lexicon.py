@@ -14,8 +14,12 @@ def _text(file: str) -> str:
     return re.sub(r"(?m)^#.*\n", "", Path(__file__).with_name(file).read_text(encoding="utf-8"))
 
 
-def _rows(file: str) -> list[list[str]]:
-    return [line.split("\t") for line in _text(file).splitlines()]
+def _rows(file: str, columns: int) -> list[list[str]]:
+    return [(line.split("\t") + [""] * columns)[:columns] for line in _text(file).splitlines()]
+
+
+def _listed(cell: str) -> list[str]:
+    return cell.split(", ") if cell else []
 
 
 _LISTS = {
@@ -51,11 +55,26 @@ SIDE_FRAMES = _LISTS["side-frames"]
 FIXTURE_WORDS = _LISTS["fixture-words"]
 LANGUAGE_CUES = _LISTS["language-cues"]
 COMMON_NAMES = _LISTS["common-names"]
+DETERMINERS = _LISTS["determiners"]
+FUNCTION_WORDS = _LISTS["function-words"]
+GENERIC_NOUNS = _LISTS["generic-nouns"]
+"""Never a name on their own, with or without an article."""
+HEADLINE_VERBS = _LISTS["headline-verbs"]
+OFFICES = _LISTS["offices"]
+CORPORATE_CUES = _LISTS["corporate-cues"]
+"""After "we" or "our", these show that a firm is speaking."""
+SAYINGS = _LISTS["sayings"]
+DEATHS = _LISTS["deaths"]
+FORMER_STATES = frozenset(map(name_key, _LISTS["former-states"]))
+"""With the other names of states that `COUNTRIES` lacks."""
+STATE_FORMS = _LISTS["state-forms"]
+WIDE_REGIONS = _LISTS["wide-regions"]
+"""Words in the names of what a country can lie in."""
 
 NOUN_SORT = dict.fromkeys(PERSON_NOUNS, PER)
 """What a common noun describes."""
 SYNONYMS: dict[str, set[str]] = {}
-for _sort, _nouns in _rows("descriptions.tsv"):
+for _sort, _nouns in _rows("descriptions.tsv", 2):
     for _noun in _nouns.split():
         NOUN_SORT[_noun] = _sort
         SYNONYMS.setdefault(_noun, set()).update(_nouns.split())
@@ -69,10 +88,28 @@ class Country(NamedTuple):
 
 DEMONYMS: dict[str, Country] = {}
 COUNTRIES: dict[str, Country] = {}
-for _page, _demonyms, *_others in _rows("countries.tsv"):
-    _country = Country(_page, (_page.partition(" (")[0], *(n for o in _others for n in o.split(", "))))
-    DEMONYMS |= {name_key(word) + plural: _country for word in _demonyms.split(", ") for plural in ("", "s")}
+CAPITALS: dict[str, Country] = {}
+for _page, _demonyms, _others, _capitals in _rows("countries.tsv", 4):
+    _country = Country(_page, (_page.partition(" (")[0], *_listed(_others)))
+    DEMONYMS |= {name_key(word) + plural: _country for word in _listed(_demonyms) for plural in ("", "s")}
+    CAPITALS |= dict.fromkeys(map(name_key, _listed(_capitals)), _country)
     if "(" not in _page:
         COUNTRIES |= {
             name_key(name.replace(".", "")).removeprefix("the "): _country for name in _country.names
         }
+
+
+class FullName(NamedTuple):
+    kind: str
+    """A US state, continent, region or party."""
+    name: str
+
+
+FULL_NAMES: dict[str, FullName] = {}
+"""By the key of the name itself, of its adjective or of its members."""
+ABBREVIATIONS: dict[str, FullName] = {}
+"""By their spelling, without full stops."""
+for _kind, _name, _adjectives, _abbreviations in _rows("full_names.tsv", 4):
+    _full = FULL_NAMES[name_key(_name)] = FullName(_kind, _name)
+    FULL_NAMES |= {name_key(word) + plural: _full for word in _listed(_adjectives) for plural in ("", "s")}
+    ABBREVIATIONS |= {short.replace(".", ""): _full for short in _listed(_abbreviations)}

@@ -1,20 +1,23 @@
 """From mentions to entities: group the names, link them to the KB, add references to them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from kbpop.plugin import LITERAL_TYPES, Analysis, Entity, Knowledge, Linker, Mention
+from kbpop.plugin import LITERAL_TYPES, UNTYPED, Analysis, Entity, Knowledge, Linker, Mention
 
 from .choice import link_to_kb
 from .descriptions import describe
+from .full_names import spell_out
 from .grouping import group
-from .labels import label
-from .lexicon import LOC, SORTS
+from .labels import label, without_article
+from .lexicon import LOC, PER, SORTS
+from .narrators import find_narrators
 from .references import References
 from .referents import Referent, read_name
 from .retyping import evident_sort
 from .teams import name_national_teams
+from .trimming import is_generic, trimmed
 
 
 @dataclass
@@ -31,12 +34,13 @@ def _entities(analysis: Analysis, kb: Knowledge) -> list[Entity]:
     names = []
     literals: dict[object, list[Mention]] = {}
     for mention in analysis.mentions:
-        if mention.type not in LITERAL_TYPES and (name := read_name(analysis, mention)):
-            names.append(name)
-        else:
+        if mention.type in LITERAL_TYPES:
             literals.setdefault((mention.type, mention.value or analysis.text(mention)), []).append(mention)
+        elif (kept := trimmed(analysis, mention)) and (name := read_name(analysis, kept)):
+            names.append(name)
     name_national_teams(names, analysis.tokens)
-    referents = group(analysis, names, kb)
+    spell_out(names, analysis.tokens)
+    referents = [referent for referent in group(analysis, names, kb) if not is_generic(referent)]
     for referent in referents:
         if referent.country:
             referent.sort, referent.type = LOC, LOC if LOC in kb.ontology.classes else referent.type
@@ -49,8 +53,11 @@ def _entities(analysis: Analysis, kb: Knowledge) -> list[Entity]:
     label(referents)
     link_to_kb(referents, analysis.tokens, kb)
     referents = _one_for_each_iri(referents)
-    References(analysis, referents).resolve()
+    narrators = find_narrators(analysis, referents)
+    References(analysis, referents, narrators).resolve()
     entities = [_entity(referent) for referent in referents]
+    if (author := narrators.person) and not author.names and author.references:
+        entities.append(_unnamed_author(author, kb))
     entities += (
         Entity(analysis.text(same[0]), same[0].type, tuple(same), same[0].iri, same[0].value)
         for same in literals.values()
@@ -75,4 +82,11 @@ def _entity(referent: Referent) -> Entity:
     mentions += (Mention(m.start, m.end, referent.type, m.kind) for m in referent.references)
     mentions.sort(key=lambda mention: mention.start)
     local = referent.local and not referent.iri
-    return Entity(referent.label, referent.type, tuple(mentions), referent.iri, local=local)
+    return Entity(without_article(referent), referent.type, tuple(mentions), referent.iri, local=local)
+
+
+def _unnamed_author(author: Referent, kb: Knowledge) -> Entity:
+    """An author whom the text never names. The first "I" stands in for the name."""
+    type_ = PER if PER in kb.ontology.classes else UNTYPED
+    first, *others = (Mention(m.start, m.end, type_, m.kind) for m in author.references)
+    return Entity(author.label, type_, (replace(first, kind="name"), *others), local=author.local)

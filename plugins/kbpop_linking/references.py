@@ -7,11 +7,12 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Literal
 
-from kbpop.plugin import Analysis, Mention, Tokens
+from kbpop.plugin import LITERAL_TYPES, Analysis, Mention, Tokens
 
 from . import syntax
 from .descriptions import answers_to, modifiers
-from .lexicon import FEMALE, LOC, MALE, NOUN_SORT, ORG, PER, PERSON_NOUNS
+from .lexicon import DEATHS, FEMALE, LOC, MALE, NOUN_SORT, ORG, PER, PERSON_NOUNS
+from .narrators import Narrators
 from .referents import Referent
 from .salience import Salience
 from .speakers import FIRST_PERSON, Speakers
@@ -34,10 +35,12 @@ _AGE = ("-", "year", "-", "old")
 
 
 class References:
-    def __init__(self, analysis: Analysis, referents: Sequence[Referent]) -> None:
+    def __init__(self, analysis: Analysis, referents: Sequence[Referent], narrators: Narrators) -> None:
+        self._analysis, self._narrators = analysis, narrators
         self._tokens = tokens = analysis.tokens
         self._at: dict[int | None, Referent] = {name.head: r for r in referents for name in r.names}
-        self._taken = {token for mention in analysis.mentions for token in tokens.covering(mention)}
+        literals = (tokens.covering(m) for m in analysis.mentions if m.type in LITERAL_TYPES)
+        self._taken = set().union(*literals, *(name.tokens for r in referents for name in r.names))
         self._nouns = set(NOUN_SORT).union(*({r.type.lower(), *r.nouns} for r in referents))
         self._salience = Salience(*_topic(referents, tokens))
 
@@ -45,7 +48,7 @@ class References:
         """Give each referent its references."""
         tokens = self._tokens
         words, tags = tokens.words, tokens.tags
-        speakers = Speakers(tokens, self._at, self._salience)
+        speakers = Speakers(self._analysis, self._at, self._narrators)
         for sentence in tokens.sentences:
             self._salience.fade()
             first_person = []
@@ -53,6 +56,8 @@ class References:
                 if token in self._taken:
                     if token in self._at:
                         self._notice(self._at[token], token)
+                elif words[token] in self._narrators.terms and words[token - 1].lower() in ("the", "our"):
+                    self._refer(self._narrators.terms[words[token]], token - 1, token, "description")
                 elif tags[token] in ("PRP", "PRP$"):
                     word = words[token].lower()
                     if word in FIRST_PERSON:
@@ -119,7 +124,7 @@ class References:
     def _noun(self, token: int) -> None:
         """Take a noun as a description of a named thing, or else as an unnamed one."""
         tokens = self._tokens
-        noun, dep, tag = tokens.words[token], tokens.deps[token], tokens.tags[token]
+        noun, dep, tag = tokens.words[token].lower(), tokens.deps[token], tokens.tags[token]
         if (noun not in self._nouns and dep in ("pobj", "poss", "appos")) or token + 1 in self._at:
             return
         apposed = [tokens.heads[token]] if dep == "appos" else syntax.dependents(token, tokens, "appos")
@@ -128,7 +133,8 @@ class References:
             return
         first = syntax.phrase_start(token, tokens)
         determiner = tokens.words[first].lower()
-        if noun in self._nouns and determiner in ("the", "this") and not syntax.is_singled_out(token, tokens):
+        definite = determiner in ("the", "this") and (tag != "NNP" or first == token - 1)
+        if noun in self._nouns and definite and not syntax.is_singled_out(token, tokens):
             traits = modifiers(token, tokens)
             if found := self._salience.best(lambda r: answers_to(r, noun, traits), self._barred(token)):
                 self._refer(found, first, token, "description")
@@ -136,7 +142,9 @@ class References:
         unnamed = self._at[token] = Referent(
             sort=PER if noun in PERSON_NOUNS else "", gender=PERSON_NOUNS.get(noun, "")
         )
-        if tag != "NNP":  # else a name that the recogniser missed, which could be anything
+        if tag != "NNP" or (
+            definite and noun in NOUN_SORT
+        ):  # else a name that the recogniser missed, which could be anything
             unnamed.nouns.add(_PLURAL if tag == "NNS" else noun)
         brought_in = determiner in ("a", "an") and dep == "dobj"
         self._notice(unnamed, token, 2.0 if brought_in else 1.0 if unnamed.sort or tag == "NNP" else 0.6)
@@ -151,6 +159,9 @@ def _topic(referents: Sequence[Referent], tokens: Tokens) -> tuple[Referent | No
         opens = tokens.deps[name.head] in SUBJECTS or (name.tokens.start < 2 and not referent.country)
         root = tokens.ancestors(name.head)[-1]
         defined = tokens.words[root] in BE or "born" in tokens.words[name.head : root + 1]
+        if referent.sort == PER and (opens or name.before == ":"):  # an obituary
+            dead = syntax.sentence_has(name.head, tokens, DEATHS)
+            opens, defined = opens or dead, defined or dead
         if opens and (defined or len(referent.names) > 1):
             genders = Counter(_GENDER[word] for word in map(str.lower, tokens.words[:300]) if word in _GENDER)
             if referent.sort == PER and not referent.gender and len(genders) == 1 and genders.total() > 2:

@@ -3,7 +3,7 @@
 from kbpop.plugin import Tokens
 
 from .languages import is_language
-from .lexicon import BUSINESS_FRAMES, GIVEN_NAMES, LEGAL_FORMS, LOC, MISC, NOUN_SORT, ORG, PER
+from .lexicon import BUSINESS_FRAMES, FULL_NAMES, GIVEN_NAMES, LEGAL_FORMS, LOC, MISC, NOUN_SORT, ORG, PER
 from .referents import NEAREST, Name, Referent
 from .syntax import BE, SUBJECTS, dependents, frame
 
@@ -22,7 +22,7 @@ def evident_sort(referent: Referent, tokens: Tokens) -> str:
         if sort := _defined_as(name, tokens):
             return sort
     first = names[0].words
-    if first[-1] == "team":
+    if first[-1] == "team" or (first[-1] == "party" and " ".join(first) in FULL_NAMES):
         return ORG
     if referent.sort != PER and is_language(names[0], tokens):
         return MISC

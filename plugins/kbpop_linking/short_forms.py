@@ -26,7 +26,9 @@ from .referents import NEAREST, Name, Referent, Words, sort_of, words_of
 from .syntax import SUBJECTS
 
 _WELL_KNOWN = 20
-
+_OWNERS = (("us",), ("u", "s"), ("united", "states"), ("uk",), ("house",), ("senate",))
+"""What a public body's name loses at home: "US Supreme Court", "Senate Finance Committee"."""
+_CHAMBERS = (("house",), ("senate",))
 _ARTICLE = 20_000
 """The tokens within which a text is taken to be about the name that it opens with."""
 
@@ -94,6 +96,9 @@ def _clippings(words: Words) -> Iterator[Words]:
     if words[0] in CLUB_FORMS:
         yield (words := words[1:] or words)
     yield from ((word,) for word in words if word in NOUN_SORT)
+    for owner in _OWNERS:
+        if len(words) > len(owner) + (owner[0] in ("house", "senate")) and words[: len(owner)] == owner:
+            yield words[len(owner) :]
     if "of" not in words and "and" not in words:
         yield from (words[:stop] for stop in range(1, min(len(words), 5)))
         yield words[-1:]
@@ -112,6 +117,8 @@ def _may_shorten(short: Name, full: Name, tokens: Tokens, kb: Knowledge) -> bool
 def _may_shorten_person(short: Name, full: Name, tokens: Tokens) -> bool:
     first = full.referent.names[0]
     if titled_gender(short) and gender_of(first) not in ("", titled_gender(short)):
+        return False
+    if tokens.words[short.tokens.stop : short.tokens.stop + 1] == ("family",):
         return False
     if (sort := sort_of(short.mention.type, short.words)) != PER:
         acts = tokens.deps[short.head] in (*SUBJECTS, "poss")
@@ -142,7 +149,9 @@ def _may_clip(short: Name, full: Name, tokens: Tokens, kb: Knowledge) -> bool:
     if not same_sort and not (introduced and _is_mistyped(short, full, tokens, kb)):
         return False
     dropped = set(full.words).difference(short.words)
-    if GENERIC_WORDS.issuperset(dropped) or wanted == LOC:
+    if short.words in _CHAMBERS and full.words[-1:] != short.words and full.words[1] != "of":
+        return False  # the Senate is not the Senate Finance Committee
+    if GENERIC_WORDS.issuperset(dropped) or wanted == LOC or full.words[: -len(short.words)] in _OWNERS:
         return not _is_set_apart(short, full, tokens)
     if full.referent.names[0].head > short.head or _is_set_apart(short.referent.names[0], full, tokens):
         return False

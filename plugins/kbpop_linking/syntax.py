@@ -28,6 +28,14 @@ def sentence_has(token: int, tokens: Tokens, words: Container[str]) -> bool:
     return any(tokens.words[other].lower() in words for other in sentence)
 
 
+def open_bracket(token: int, tokens: Tokens) -> int:
+    """The round bracket that a token stands in, or 0 if none opens shortly before it."""
+    for before in range(token - 1, max(0, token - 50), -1):
+        if tokens.words[before] in ("(", ")"):
+            return before if tokens.words[before] == "(" else 0
+    return 0
+
+
 def frame(token: int, tokens: Tokens) -> str:
     """The words that govern a phrase, with "_" for the phrase: "ceo-of-_", "_-employs"."""
     dep, parent = tokens.deps[token], tokens.heads[token]

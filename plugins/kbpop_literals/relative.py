@@ -21,7 +21,9 @@ OPENING_WORDS = frozenset({*_WEEKDAYS, *_DAYS_AWAY, *_STEPS, *MONTH_NAMES})
 _BEFORE_MONTH = words("in since until till during early late mid last this next")
 _BEFORE_OTHER_TIME = words("the a an one any that each every following previous his her its their our my 's")
 """After these, "Monday" and "last year" are not counted from today."""
-_AFTER_OTHER_TIME = re.compile(r"(?:, )?(?:of |in )?(?:that|each|every|the (?:same|following|next|previous)) ")
+_AFTER_OTHER_TIME = re.compile(
+    r"(?:, )?(?:of |in )?(?:that|each|every|the (?:same|following|next|previous)) "
+)
 _BOUND = re.compile(
     r"(?:\b(?:after|before|by|aft ?\.|bef ?\.|prior to|(?:earlier|later) than|at least|as (?:early|late) as)"
     r"(?: about| around| the end of| early| late| mid(?: -)?)?|\b(?:pre|post) -)$"

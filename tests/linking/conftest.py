@@ -16,7 +16,7 @@ TYPES = {None: "PER", "P": "PER", "O": "ORG", "L": "LOC", "M": "MISC"}
 def link(parse):
     """Link a text whose names are marked as [text], [text|type] or [text|type|iri]. The default is PER."""
 
-    def run(marked, kb=None, title=""):
+    def run(marked, kb=None, **about):
         mentions, removed = [], 0
         for found in MARKED.finditer(marked):
             start = found.start() - removed
@@ -24,7 +24,7 @@ def link(parse):
                 Mention(start, start + len(found[1]), TYPES.get(found[2], found[2]), iri=found[3])
             )
             removed += len(found[0]) - len(found[1])
-        analysis = replace(parse(Document(MARKED.sub(r"\1", marked), title=title)), mentions=tuple(mentions))
+        analysis = replace(parse(Document(MARKED.sub(r"\1", marked), **about)), mentions=tuple(mentions))
         return stages.link([analysis], NamesLinker(), kb or empty_knowledge())[0]
 
     return run

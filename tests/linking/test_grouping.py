@@ -67,6 +67,18 @@ A [German|L] poet speaks [French|L]. > Germany, French
 [Will Hale] is an actor. He sang with [Willow Hale]. > Will Hale, Willow Hale
 [Tom French] left [France|L]. [French] paints. > Tom French, France, Tom French
 [Acetyl salts|drug] help. We gave [acetyl salts|drug]. > Acetyl salts, Acetyl salts
+[Rep. Eva Lind] spoke, and so did [Foreign Minister Tom Hale]. > Eva Lind, Tom Hale
+[The Norvik Tools Group|O] is in [The Hague|L]. > Norvik Tools Group, The Hague
+[Orn Tools Ltd|O] ("[Orn|L]" or "[OT|M]") grew. > Orn Tools Ltd, Orn Tools Ltd, Orn Tools Ltd
+[Norvik|O] (NASDAQ: [NRVK|O]) grew. > Norvik, Norvik
+The [US Supreme Court|O] sat. [Supreme Court|O] judges agreed. > US Supreme Court, US Supreme Court
+The [Senate Rail Committee|O] met, and the [Senate|O] voted. > Senate Rail Committee, Senate
+He left [Fresno|L], [CA|L], for [Reno|L], [Nev.|L] > Fresno, California, Reno, Nevada
+[Eva Lind] ([D|O]-[Ore.|L]) spoke. > Eva Lind, Democratic Party, Oregon
+He left [Perth|L], [WA|L], for [LA|L]. > Perth, WA, LA
+A [Democrat|O] met two [Republicans|O]. > Democratic Party, Republican Party
+The [Irish Green Party|O] grew, and the [Greens|O] won. > Irish Green Party, Irish Green Party
+A [European|L] met a [Texan|L] in [America|L]. > Europe, Texas, United States
 [Mara Voss|] is a chemist. [Voss|] lives alone. > Mara Voss, Mara Voss
 [Mara Voss|Employee] is a chemist. [Voss|Employee] lives alone. > Mara Voss, Mara Voss
 """
@@ -138,8 +150,13 @@ def test_any_mentions_give_entities_that_the_host_accepts(parse, drawn):
                 span = analysis.tokens.span(range(token, free))
                 mentions.append(Mention(span.start, span.end, kind))
     (linked,) = stages.link([replace(analysis, mentions=tuple(mentions))], NamesLinker(), empty_knowledge())
-    assert {mention for mention in linked.entity_number if mention.kind == "name"} == set(mentions)
-    assert all(entity.label for entity in linked.entities)
+    for name in linked.mentions:
+        assert any(given.start <= name.start and name.end <= given.end for given in mentions)
+    proper = [m for m in mentions if analysis.text(m) in ("Tom", "Hale", "Tom Hale", "NRU", "France", "東京")]
+    assert set(proper) <= set(linked.mentions)
+    for entity in linked.entities:
+        assert any(map(str.isalpha, entity.label))
+        assert entity.label.count("(") == entity.label.count(")")
 
 
 @pytest.mark.parametrize(

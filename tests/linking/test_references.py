@@ -51,6 +51,16 @@ The painter [Eva Lind] met [Tom Hale]. The painter lives in [Oslo|L]. > The pain
 [Mara Voss] said: "I was born in [Lyon|L]. I left early." > I=Mara Voss, I=Mara Voss
 My name is [Mara Voss]. I was born in [Lyon|L]. > My=Mara Voss, I=Mara Voss
 At [Norvik|O], we make drills. Our office is in [Oslo|L]. > we=Norvik, Our=Norvik
+"I was born in [Lyon|L]. Times were hard," said [Mara Voss]. "I left early." > I=Mara Voss, I=Mara Voss
+[Norvik|O] ("we" or the "Company") grew. We won. [Halden|O] sued the Company. > We=Norvik, the Company=Norvik
+[Halden|O] is a rival. The terms "we" and "us" refer to [Norvik|O]. [Halden|O] sued us. > us=Norvik
+[Norvik|O] (the "Company") owns [Orn Savings|O] (the "Bank"). The Bank lends. > The Bank=Orn Savings
+[Norvik|O] makes drills. [Halden|O] is a rival. We employ 40 people. > We=Norvik
+We make drills. [Halden|O] is a rival. We employ 40 people. >
+[Halden|O] is a rival. Our website is www.norvik.com. [Norvik|O] is old. > Our=Norvik
+The Company makes drills. [Halden|O] is a rival. The Company is in [Oslo|L]. >
+[Norvik|O] makes drills. "Our customers are loyal," said [Tom Hale] of [Halden|O]. >
+The [Rail Safety Committee|O] met. The Committee is in [Oslo|L]. > The Committee=Rail Safety Committee
 I met [Mara Voss]. I was born in [Lyon|L]. >
 """
 
@@ -61,6 +71,20 @@ def test_references_are_resolved_only_when_sure(link, case):
     analysis = link(text)
     references = sorted((m for m in analysis.entity_number if m.kind != "name"), key=lambda m: m.start)
     assert ", ".join(f"{analysis.text(m)}={analysis.entity(m).label}" for m in references) == expected.strip()
+
+
+@pytest.mark.parametrize(
+    "text", ["I work at [Norvik|O].", "I work at [Norvik|O].\n\n[Mara]", "[Voss], I, [Mara Voss]"]
+)
+def test_the_author_is_who_says_i(link, text):
+    analysis = link(text, author="Mara Voss")
+    (pronoun,) = (mention for mention in analysis.entity_number if analysis.text(mention) == "I")
+    assert (analysis.entity(pronoun).label, analysis.entity(pronoun).type) == ("Mara Voss", "PER")
+    assert [entity.label for entity in analysis.entities if entity.type == "PER"] == ["Mara Voss"]
+
+
+def test_an_address_is_no_author(link):
+    assert [e.label for e in link("I work at [Norvik|O].", author="mv@example.org").entities] == ["Norvik"]
 
 
 def test_a_reference_has_its_kind_and_its_entitys_type(link):

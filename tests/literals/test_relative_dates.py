@@ -83,7 +83,10 @@ def test_dates_are_counted_from_the_day_of_writing(dates, case):
     ],
 )
 def test_a_value_needs_a_date_that_is_precise_enough(dates, written, expected):
-    assert dates("She came last year, fell ill last month, left on Monday and died on May 3.", written) == expected
+    assert (
+        dates("She came last year, fell ill last month, left on Monday and died on May 3.", written)
+        == expected
+    )
 
 
 @given(st.dates(date(1001, 1, 1), date(2999, 1, 1)))
