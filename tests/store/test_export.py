@@ -100,3 +100,18 @@ def test_no_csv_cell_starts_a_formula(cells):
         assert written.replace("'", "") == cell
         for part in re.split("[;\t\r\n]", written):  # as a spreadsheet that expects semicolons cuts it
             assert not part.lstrip(' "').startswith(tuple("=+-@")) or re.fullmatch(r"-[\d-]+", part)
+
+
+def test_qualifiers_make_claims_of_one_fact_distinct_and_are_exported(world):
+    text = "Mara Voss lives in Oslo since 2001. Mara Voss lives in Oslo since 2015."
+    (world.docs / "a.jsonl").write_text(json.dumps({"text": text, "date": "2019-05-04"}))
+    world.ingest()
+    lines = [json.loads(line) for line in world.exported("jsonl").splitlines()]
+    assert [line["qualifiers"] for line in lines] == [{"start": "2001"}, {"start": "2015"}]
+    assert [row["qualifiers_start"] for row in csv.DictReader(io.StringIO(world.exported("csv")))] == [
+        "2001",
+        "2015",
+    ]
+    world.kb.reject(lines[0]["id"])
+    query = "SELECT (YEAR(?start) AS ?year) ?date { GRAPH ?g { ?claim kbp:status 'new' ; kbp:start ?start . ?g kbp:date ?date } }"
+    assert world.kb.query(query) == [(2015, "2019-05-04")]

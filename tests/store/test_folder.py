@@ -93,3 +93,20 @@ def test_damage_gets_a_message(world, part):
     for use in (world.facts, world.write(b="Ivo Brandt lives in Oslo.").ingest):
         with pytest.raises(KbpopError, match="kbpop-store"):
             use()
+
+
+@pytest.mark.parametrize("fate", ["deleted", "damaged"])
+def test_the_rdf_view_can_be_thrown_away_and_built_again(world, fate):
+    world.load("yago:Mara_Voss yago:livesIn yago:Oslo .")
+    world.write(a="Mara Voss was born in Lyon. She lives in Oslo.").ingest()
+    world.kb.reject(world.claim("Lyon"))
+    before = world.contents()
+    [view] = world.store.folder.data.glob("view-*")
+    if fate == "deleted":
+        shutil.rmtree(view)
+    else:
+        (view / "rdf" / "CURRENT").write_text("damaged")
+        with pytest.raises(KbpopError, match="kbpop rebuild"):
+            world.kb.facts()
+        world.kb.rebuild()
+    assert world.contents() == before

@@ -1,6 +1,7 @@
 """Rule-based plugins whose output a test controls through its sentences.
 
 "Mara Voss was born in Lyon (40)." claims its fact at a confidence of 0.40; with no number, at 0.90.
+"Mara Voss lives in Oslo since 2001." gives its claim a start.
 """
 
 import os
@@ -10,7 +11,8 @@ from dataclasses import dataclass
 from itertools import permutations
 from pathlib import Path
 
-from kbpop.plugin import Claim, Document, Extractor, Mention, Reader, Recogniser, hookimpl
+from kbpop.inference.spelling import Spelling
+from kbpop.plugin import Claim, Document, Extractor, Mention, Qualifiers, Reader, Recogniser, hookimpl
 
 YAGO = "http://yago-knowledge.org/resource/"
 PLACES = {"Lyon", "Paris", "France", "Europe", "Turin", "Oslo"}
@@ -73,7 +75,12 @@ class Phrases(Extractor):
                 relation = PHRASES.get(phrase, (None, None))[object_.value is not None]
                 if relation and phrase != self.ignore:
                     percent = re.compile(r" \((\d\d)\)").match(text, object_.end)
-                    yield Claim(subject, YAGO + relation, object_, int(percent[1]) / 100 if percent else 0.9)
+                    since = re.compile(r" since (\d{4})").match(text, object_.end)
+                    confidence, qualifiers = (
+                        int(percent[1]) / 100 if percent else 0.9,
+                        Qualifiers(since[1] if since else ""),
+                    )
+                    yield Claim(subject, YAGO + relation, object_, confidence, qualifiers=qualifiers)
 
 
 @dataclass
@@ -87,6 +94,19 @@ class Paged(Reader):
         text = stream.read().decode()
         sabotage(text)
         yield Document(text, pages=(0, *(found.end() for found in re.finditer("\f", text))))
+
+
+@dataclass
+class Plain(Spelling):
+    """Keeps any other installed resolver out of these tests."""
+
+    name = "plain"
+    priority = 100
+
+
+@hookimpl
+def kbpop_resolvers():
+    return [Plain]
 
 
 @hookimpl
