@@ -23,6 +23,8 @@ from .values import date_parts
 _BIRTH_DATE = {f"{YAGO}wasBornOnDate", f"{PREFIXES['schema']}birthDate"}
 _BELIEVED = 0.5
 """The confidence at which a birth date counts. Not the store's threshold, or IRIs would change with it."""
+_UNCLAIMED = ("claims", "none")
+"""Such a spelling names its entity only if there is no other."""
 
 
 @dataclass
@@ -44,7 +46,11 @@ class Spelling(Resolver):
                 if dates
                 else []
             )
-            evidence = (("born", born[0]),) if len(born) == 1 and not entity.iri else ()
+            evidence: tuple[tuple[str, str], ...] = (
+                (("born", born[0]),) if len(born) == 1 and not entity.iri else ()
+            )
+            if not (entity.statements or entity.iri):
+                evidence += (_UNCLAIMED,)
             own = document_id if entity.local else ""
             profiles.append(Profile(entity.label, entity.type, entity.iri, own, evidence=evidence))
         return profiles
@@ -59,7 +65,9 @@ class Spelling(Resolver):
             dates[name].add(born)
         suffixes = {name: _suffixes(found - {""}) for name, found in dates.items()}
         members: dict[tuple[str, str], list[int]] = defaultdict(list)
-        for n in sorted(range(len(block)), key=lambda n: _rank(block[n].label)):
+        for n in sorted(
+            range(len(block)), key=lambda n: (_UNCLAIMED in block[n].evidence, _rank(block[n].label))
+        ):
             members[names[n], suffixes[names[n]].get(births[n], "")].append(n)
         return Resolution(
             [Cluster(some, block[some[0]].iri, suffix) for (_, suffix), some in members.items()]

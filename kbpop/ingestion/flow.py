@@ -92,8 +92,9 @@ class Flow:
             else:
                 readable = True
                 document, digest = item
-                key = document_key(file.stored.key, document.record)
-                self._offer(file, Input(key, digest, document), absent.pop(document.record, None))
+                stored = absent.pop(document.record, None)
+                key = stored.key if stored else document_key(file.stored.key, document.record)
+                self._offer(file, Input(key, digest, document), stored)
             self._collect(last=False)
         # A record that is absent may be the one that could not be read, or that is now skipped.
         if absent and not damaged:

@@ -47,6 +47,7 @@ class Version(NamedTuple):
     """What a stored document was made from."""
 
     number: int
+    key: str
     digest: str
     setup: str
     kb: str
@@ -168,8 +169,11 @@ def numbers(db: Catalogue) -> list[int]:
 
 def in_file(db: Catalogue, file: int) -> dict[str, Version]:
     """A file's documents, by record."""
-    query = "SELECT record, documents.id, digest, setup, kb FROM documents JOIN runs ON runs.id = run"
-    return {record: Version(*rest) for record, *rest in db.execute(f"{query} WHERE file = ?", (file,))}
+    query = "SELECT record, documents.id, documents.key, digest, setup, kb FROM documents, runs"
+    return {
+        record: Version(*rest)
+        for record, *rest in db.execute(f"{query} WHERE runs.id = run AND file = ?", (file,))
+    }
 
 
 def with_digest(db: Catalogue, digest: str) -> list[int]:

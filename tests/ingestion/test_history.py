@@ -1,4 +1,4 @@
-"""Whatever a store has been through, it ends as a fresh one would. KBPOP_HISTORIES sets the tries."""
+"""After any history, a store equals a fresh one with the same verdicts. KBPOP_HISTORIES sets the tries."""
 
 import os
 import shutil
@@ -15,8 +15,7 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from kbpop.api import review
-from kbpop.store import journal
+from kbpop.store import Store, journal
 from tests.store.world import World
 
 PEOPLE = st.sampled_from(["John Smith", "John Smith", "Mara Voss", "Brandt"])
@@ -27,6 +26,7 @@ SENTENCES = st.one_of(
     st.builds(
         "{} was born in {}.".format, PEOPLE, st.sampled_from(["1921", "May 1921", "April 1921", "1960"])
     ),
+    st.builds("She lives in {}{}.".format, PLACES, st.sampled_from(["", " since 2001", " since 2015"])),
     st.builds("{} married {}{}.".format, PEOPLE, PEOPLE, DOUBT),
     st.builds("{} lies in {}{}.".format, PLACES, PLACES, DOUBT),
 )
@@ -39,6 +39,7 @@ TRIPLES = st.sampled_from(
         'yago:Mara_Voss yago:wasBornOnDate "1921"^^xsd:gYear ; yago:isMarriedTo yago:Ivo_Lind .',
     ]
 )
+VERDICTS = ("accept", "reject", "relink", "link to new", "merge", "split")
 PICK = st.integers(0, 99)
 
 
@@ -48,14 +49,15 @@ class History(RuleBasedStateMachine):
         self.world = World(Path(tempfile.mkdtemp(dir=parent)))
         self.triples = []
         self.threshold = 0.5
+        self.ignore = ""
 
     @initialize(texts=st.dictionaries(NAMES, TEXTS, min_size=3))
     def begin(self, texts):
-        self.world.write(kept="Mara Voss lives in Oslo.", **texts)
+        self.world.write(kept="Mara Voss died in Oslo.", **texts)
         self.ingest()
 
     def ingest(self):
-        assert not self.world.ingest(prune=True, min_confidence=self.threshold).failed
+        assert not self.world.ingest(prune=True, min_confidence=self.threshold, ignore=self.ignore).failed
 
     @rule(name=NAMES, text=TEXTS)
     def add_or_edit(self, name, text):
@@ -87,16 +89,50 @@ class History(RuleBasedStateMachine):
         self.threshold = threshold
         self.ingest()
 
-    @rule(one=PICK, other=PICK, action=st.sampled_from(["accept", "reject", "relink", "merge"]))
-    def give_verdict(self, one, other, action):
-        claims, store = self.world.claims(), self.world.store
-        claim, target = claims[one % len(claims)], claims[other % len(claims)].subject.iri
-        if action == "relink":
-            review.relink(store, claim.id, "subject", target)
-        elif action != "merge":
-            review.judge(store, [claim.id], action)
-        elif target != claim.subject.iri:
-            review.merge(store, claim.subject.iri, target)
+    @rule(
+        name=NAMES,
+        old=st.sampled_from([".", " in ", "John"]),
+        new=st.sampled_from([", they say.", " in  ", "Jon"]),
+    )
+    def reword(self, name, old, new):
+        if (path := self.world.docs / f"{name}.txt").exists():
+            path.write_text(path.read_text().replace(old, new, 1))
+            self.ingest()
+
+    @rule(ignore=st.sampled_from(["", "was born in", "lives in"]))
+    def change_setup(self, ignore):
+        self.ignore = ignore
+        self.ingest()
+
+    @rule()
+    def move_everything(self):
+        world = self.world
+        world.folder = world.folder.rename(f"{world.folder}m")
+        world.docs, world.model = world.folder / "docs", world.folder / "model"
+        world.store = Store(world.folder / "kbpop-store")
+        self.ingest()
+
+    @rule(throw_away=st.booleans())
+    def rebuild(self, throw_away):
+        before = self.world.contents()
+        if throw_away:
+            shutil.rmtree(next(self.world.store.folder.data.glob("view-*")))
+        else:
+            self.world.kb.rebuild()
+        assert self.world.contents() == before
+
+    @rule(picks=st.lists(st.tuples(PICK, PICK, st.sampled_from(VERDICTS)), min_size=1, max_size=3))
+    def give_verdicts(self, picks):
+        kb = self.world.kb
+        for one, other, action in picks:
+            claims = kb.claims("all")
+            claim, target = claims[one % len(claims)], claims[other % len(claims)].subject.iri
+            if action in ("accept", "reject"):
+                getattr(kb, action)(claim)
+            elif action in ("relink", "link to new"):
+                kb.relink(claim, "subject", target if action == "relink" else None)
+            elif target != claim.subject.iri:
+                getattr(kb, action)(claim.subject.iri, target)
 
     def standing(self):
         return journal.in_force(journal.read(self.world.store.folder.journal))
@@ -104,17 +140,16 @@ class History(RuleBasedStateMachine):
     @precondition(standing)
     @rule(pick=PICK)
     def undo(self, pick):
-        review.undo(self.world.store, self.standing()[pick % len(self.standing())].id)
+        self.world.kb.undo(self.standing()[pick % len(self.standing())].id)
 
     def teardown(self):
         if self.world.store.path.exists():
             fresh = World(self.world.folder / "fresh", self.world.docs)
             fresh.store.folder.create()
-            if self.world.store.folder.journal.exists():
-                shutil.copy(self.world.store.folder.journal, fresh.store.path)
+            shutil.copy(self.world.store.folder.journal, fresh.store.path)
             if self.triples:
                 fresh.load("\n".join(self.triples))
-            fresh.ingest(min_confidence=self.threshold)
+            fresh.ingest(min_confidence=self.threshold, ignore=self.ignore)
             assert self.world.contents() == fresh.contents()
         shutil.rmtree(self.world.folder)
 

@@ -10,6 +10,7 @@ import sys
 from contextlib import redirect_stdout
 from pathlib import Path
 
+from kbpop import KnowledgeBase
 from kbpop.api.loading import load
 from kbpop.extraction.parser import shared_parser
 from kbpop.extraction.setup import Setup
@@ -18,6 +19,7 @@ from kbpop.ingestion.ingest import ingest
 from kbpop.ingestion.writer import Writer
 from kbpop.ontology.bundled import bundled_ontology
 from kbpop.plugin import KbpopError
+from kbpop.progress import SILENT
 from kbpop.registry import Registry
 from kbpop.store import Store
 
@@ -31,13 +33,18 @@ def announced(writer, commit=Writer.commit):
     tell("committed", writer.state.view)
 
 
-def run(store, docs=None, model=None, kb=None, replace=False, file_size=None):
+def run(store, docs=None, model=None, kb=None, replace=False, forget=None, migrate=False, file_size=None):
     if file_size:
         resource.setrlimit(resource.RLIMIT_FSIZE, (file_size, file_size))
     if kb:
         load(store, [kb], replace=replace)
-    else:
-        ingest(Store(store), [Path(docs)], Setup(Path(model)), prune=True, registry=REGISTRY)
+    elif forget:
+        KnowledgeBase(store).forget(forget)
+    elif docs:
+        setup = Setup(Path(model), settings={"phrases": {"ignore": ""}})
+        ingest(Store(store), [Path(docs)], setup, prune=True, registry=REGISTRY)
+    elif migrate:
+        KnowledgeBase(store, progress=SILENT).status()
 
 
 Writer.commit = announced

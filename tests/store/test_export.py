@@ -113,5 +113,6 @@ def test_qualifiers_make_claims_of_one_fact_distinct_and_are_exported(world):
         "2015",
     ]
     world.kb.reject(lines[0]["id"])
-    query = "SELECT (YEAR(?start) AS ?year) ?date { GRAPH ?g { ?claim kbp:status 'new' ; kbp:start ?start . ?g kbp:date ?date } }"
+    query = """SELECT (YEAR(?start) AS ?year) ?date {
+        GRAPH ?document { ?claim kbp:status 'new' ; kbp:start ?start . ?document kbp:date ?date } }"""
     assert world.kb.query(query) == [(2015, "2019-05-04")]
