@@ -68,3 +68,10 @@ def test_the_command_reference_is_the_help():
         page.write_text(introduction + reference(), encoding="utf-8")
     names = re.compile(r"^## .*|^ +--[\w-]+", re.M)  # the layout varies with Typer's release
     assert names.findall(page.read_text(encoding="utf-8")) == names.findall(reference())
+
+
+def test_the_architecture_names_only_files_that_exist():
+    root = Path(__file__).parents[1]
+    named = re.findall(r"`((?:kbpop|plugins)/[\w/.]*)`", (root / "docs" / "architecture.md").read_text())
+    assert len(named) > 30
+    assert [path for path in named if not (root / path).exists()] == []

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import sqlite3
 import sys
 import zlib
 from collections.abc import Sequence
@@ -13,6 +12,7 @@ from kbpop.extraction.parser import REVISION, shared_parser
 from kbpop.extraction.parser_model import chosen_model
 from kbpop.plugin import Analysis, Document, Tokens
 from kbpop.progress import SILENT, Progress
+from kbpop.store.parse_cache import ParseCache
 
 from .parallel import batches, spread
 
@@ -21,20 +21,13 @@ _COLUMNS = ("words", "tags", "deps", "starts", "ends", "heads", "bounds")
 
 def parse_cached(documents: Sequence[Document], progress: Progress = SILENT) -> list[Analysis]:
     keys = [_key(document) for document in documents]
-    with closing(sqlite3.connect(cache_folder("parses") / "parses.sqlite", timeout=600)) as cache:
-        cache.execute("CREATE TABLE IF NOT EXISTS parses (key BLOB PRIMARY KEY, tokens BLOB)")
-
-        def cached(key: bytes) -> bytes:
-            row = cache.execute("SELECT tokens FROM parses WHERE key = ?", (key,)).fetchone()
-            return bytes(row[0]) if row else b""
-
-        missing = [document for document, key in zip(documents, keys, strict=True) if not cached(key)]
+    with closing(ParseCache(cache_folder("parses") / "parses.sqlite")) as cache:
+        missing = [document for document, key in zip(documents, keys, strict=True) if not cache.get(key)]
         progress.stage("Parsing", len(missing))
         for rows in spread(_parse, batches(missing, lambda document: len(document.text), 200_000)):
-            with cache:
-                cache.executemany("INSERT OR REPLACE INTO parses VALUES (?, ?)", rows)
+            cache.put(rows)
             progress.advance(len(rows))
-        return [Analysis(d, _unpack(cached(key))) for d, key in zip(documents, keys, strict=True)]
+        return [Analysis(d, _unpack(cache.get(key))) for d, key in zip(documents, keys, strict=True)]
 
 
 def _key(document: Document) -> bytes:
