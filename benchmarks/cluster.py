@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 from kbpop.api.status import overview
-from kbpop.documents import read_file
+from kbpop.extraction.documents import read_file
 from kbpop.extraction.setup import Setup
 from kbpop.ingestion.ingest import ingest
 from kbpop.plugin import Document

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from kbpop.documents import read_file
 from kbpop.extraction import stages
+from kbpop.extraction.documents import read_file
 from kbpop.extraction.pipeline import Pipeline
 from kbpop.extraction.setup import Setup
 from kbpop.kb.names import identifier_name

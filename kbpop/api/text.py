@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import islice
 
-from kbpop.documents.language import keep_english
+from kbpop.extraction.documents.language import keep_english
 from kbpop.extraction.pipeline import Pipeline
 from kbpop.extraction.setup import DEFAULT_THRESHOLD
 from kbpop.ingestion.opening import reading

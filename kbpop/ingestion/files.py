@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from kbpop.documents import File
+from kbpop.extraction.documents import File
 from kbpop.plugin import KbpopError
 from kbpop.store import files
 from kbpop.store.files import StoredFile

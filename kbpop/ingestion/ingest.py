@@ -7,7 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from kbpop.documents import File, walk
+from kbpop.extraction.documents import File, walk
 from kbpop.extraction.setup import DEFAULT_THRESHOLD, Setup
 from kbpop.ontology.bundled import BUNDLED, bundled_ontology
 from kbpop.plugin import KbpopError, Ontology, Relation, Skipped

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from kbpop.documents import read_file
-from kbpop.documents.reading import reader_name
 from kbpop.extraction.contracts import blaming
+from kbpop.extraction.documents import read_file
+from kbpop.extraction.documents.reading import reader_name
 from kbpop.plugin import Document, KbpopError
 from kbpop.registry import Registry, Settings
 from kbpop.runtime.child import Child, Inline

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from kbpop.documents import outcome
+from kbpop.extraction.documents import outcome
 from kbpop.plugin import KbpopError, Relation
 from kbpop.progress import SILENT, Progress
 from kbpop.store.claims import StoredClaim

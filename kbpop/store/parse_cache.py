@@ -12,7 +12,9 @@ class ParseCache:
 
     def get(self, key: bytes) -> bytes:
         """Empty if there is none."""
-        return next((value for (value,) in self._db.execute("SELECT tokens FROM parses WHERE key = ?", (key,))), b"")
+        return next(
+            (value for (value,) in self._db.execute("SELECT tokens FROM parses WHERE key = ?", (key,))), b""
+        )
 
     def put(self, items: Iterable[tuple[bytes, bytes]]) -> None:
         with self._db:

@@ -12,8 +12,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from kbpop.documents.reading import fault_of
 from kbpop.extraction import stages
+from kbpop.extraction.documents.reading import fault_of
 from kbpop.kb.index import empty_knowledge
 from kbpop.plugin import (
     Analysis,

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from kbpop.documents import outcome, read_file, walk
+from kbpop.extraction.documents import outcome, read_file, walk
 from kbpop.plugin import Analysis, Document, Example, KbpopError, Knowledge, Mention, Skipped, Span
 from kbpop.progress import Progress
 from kbpop.registry import Registry, Settings

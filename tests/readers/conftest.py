@@ -1,6 +1,6 @@
 import pytest
 
-from kbpop.documents import read_file
+from kbpop.extraction.documents import read_file
 from kbpop.plugin import Document, Notice, tidy
 from kbpop.registry import Registry
 

@@ -5,9 +5,9 @@ import os
 
 import pytest
 
-from kbpop.documents import File, read_file, walk
-from kbpop.documents.folders import STORE_MARKER
-from kbpop.documents.reading import MAX_DOCUMENT_CHARACTERS
+from kbpop.extraction.documents import File, read_file, walk
+from kbpop.extraction.documents.folders import STORE_MARKER
+from kbpop.extraction.documents.reading import MAX_DOCUMENT_CHARACTERS
 from kbpop.plugin import Document, KbpopError, Link, PluginError, Reader, Skipped, Span, hookimpl
 from kbpop.registry import Registry
 

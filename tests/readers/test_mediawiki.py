@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kbpop.documents import read_file
+from kbpop.extraction.documents import read_file
 from kbpop.plugin import Document, KbpopError, Notice, Skipped
 from kbpop_readers.mediawiki.article import article
 from tests.readers.writers import dump, wiki_page

@@ -23,7 +23,9 @@ ONTOLOGIES = files("kbpop.ontologies")
 @pytest.fixture
 def filled(world):
     world.load("yago:Ivo_Brandt yago:wasBornIn <http://yago-knowledge.org/resource/Oslo,_N.Y.> .")
-    (world.docs / "pages.paged").write_text("A first page.\n\fIvo Brandt lives in Oslo since 2001. He died in 44 BC.")
+    (world.docs / "pages.paged").write_text(
+        "A first page.\n\fIvo Brandt lives in Oslo since 2001. He died in 44 BC."
+    )
     (world.docs / "rows.jsonl").write_text(
         json.dumps({"id": "r1", "title": "T", "date": "2019-05", "text": "Ada Lind lives in Turin (30)."})
     )
