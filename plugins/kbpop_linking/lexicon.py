@@ -80,6 +80,12 @@ for _sort, _nouns in _rows("descriptions.tsv", 2):
         SYNONYMS.setdefault(_noun, set()).update(_nouns.split())
 
 
+ANTECEDENT_WEIGHTS = {
+    kind: {row[0]: float(row[column]) for row in _rows("antecedents.tsv", 4)}
+    for column, kind in enumerate(("person", "thing", "description"), 1)
+}
+
+
 class Country(NamedTuple):
     page: str
     """The title of its Wikipedia page."""

@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from kbpop.plugin import LITERAL_TYPES, UNTYPED, Analysis, Entity, Knowledge, Linker, Mention
 
+from .antecedents import CHOOSER, Chooser
 from .choice import link_to_kb
 from .descriptions import describe
 from .full_names import spell_out
@@ -27,10 +28,10 @@ class NamesLinker(Linker):
     name: ClassVar[str] = "names"
 
     def link(self, batch: Sequence[Analysis], kb: Knowledge) -> list[list[Entity]]:
-        return [_entities(analysis, kb) for analysis in batch]
+        return [entities_of(analysis, kb) for analysis in batch]
 
 
-def _entities(analysis: Analysis, kb: Knowledge) -> list[Entity]:
+def entities_of(analysis: Analysis, kb: Knowledge, chooser: Chooser = CHOOSER) -> list[Entity]:
     names = []
     literals: dict[object, list[Mention]] = {}
     for mention in analysis.mentions:
@@ -54,7 +55,7 @@ def _entities(analysis: Analysis, kb: Knowledge) -> list[Entity]:
     link_to_kb(referents, analysis.tokens, kb)
     referents = _one_for_each_iri(referents)
     narrators = find_narrators(analysis, referents)
-    References(analysis, referents, narrators).resolve()
+    References(analysis, referents, narrators, chooser).resolve()
     entities = [_entity(referent) for referent in referents]
     if (author := narrators.person) and not author.names and author.references:
         entities.append(_unnamed_author(author, kb))

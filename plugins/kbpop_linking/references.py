@@ -4,12 +4,14 @@ Unnamed things compete too: after "Norvik built a drill", "it" may be the drill,
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Literal
 
 from kbpop.plugin import LITERAL_TYPES, Analysis, Mention, Tokens
 
 from . import syntax
+from .antecedents import Anaphor, Chooser, options
 from .descriptions import answers_to, modifiers
 from .lexicon import DEATHS, FEMALE, LOC, MALE, NOUN_SORT, ORG, PER, PERSON_NOUNS
 from .narrators import Narrators
@@ -30,34 +32,38 @@ _WEIGHTS = {
     "nmod": 0.3,
     "amod": 0.1,
 }
+_AHEAD = 2.0
 _PLURAL = "(plural)"
 _AGE = ("-", "year", "-", "old")
 
 
 class References:
-    def __init__(self, analysis: Analysis, referents: Sequence[Referent], narrators: Narrators) -> None:
-        self._analysis, self._narrators = analysis, narrators
+    def __init__(
+        self, analysis: Analysis, referents: Sequence[Referent], narrators: Narrators, chooser: Chooser
+    ) -> None:
+        self._terms, self._chooser = narrators.terms, chooser
         self._tokens = tokens = analysis.tokens
         self._at: dict[int | None, Referent] = {name.head: r for r in referents for name in r.names}
         literals = (tokens.covering(m) for m in analysis.mentions if m.type in LITERAL_TYPES)
         self._taken = set().union(*literals, *(name.tokens for r in referents for name in r.names))
         self._nouns = set(NOUN_SORT).union(*({r.type.lower(), *r.nouns} for r in referents))
         self._salience = Salience(*_topic(referents, tokens))
+        self._speakers = Speakers(analysis, self._at, narrators)
 
     def resolve(self) -> None:
         """Give each referent its references."""
         tokens = self._tokens
         words, tags = tokens.words, tokens.tags
-        speakers = Speakers(self._analysis, self._at, self._narrators)
         for sentence in tokens.sentences:
             self._salience.fade()
+            self._speakers.enter(sentence)
             first_person = []
             for token in sentence:
                 if token in self._taken:
                     if token in self._at:
                         self._notice(self._at[token], token)
-                elif words[token] in self._narrators.terms and words[token - 1].lower() in ("the", "our"):
-                    self._refer(self._narrators.terms[words[token]], token - 1, token, "description")
+                elif words[token] in self._terms and words[token - 1].lower() in ("the", "our"):
+                    self._refer(self._terms[words[token]], token - 1, token, "description")
                 elif tags[token] in ("PRP", "PRP$"):
                     word = words[token].lower()
                     if word in FIRST_PERSON:
@@ -65,12 +71,12 @@ class References:
                     elif word in _THIRD_PERSON:
                         self._refer(self._pronoun(token, word), token, token, "pronoun")
                 elif words[token] == "there" and tokens.deps[token] == "advmod":
-                    self._refer(self._salience.best(_is_place, self._barred(token)), token, token, "pronoun")
+                    self._refer(self._place(token), token, token, "pronoun")
                 elif words[token] == "old":
                     self._age(token)
                 elif tags[token] in ("NN", "NNS", "NNP") and syntax.heads_phrase(token, tokens):
                     self._noun(token)
-            for token, referent in speakers.read(sentence, first_person):
+            for token, referent in self._speakers.read(sentence, first_person):
                 if token not in self._taken:
                     self._refer(referent, token, token, "pronoun")
 
@@ -83,7 +89,8 @@ class References:
             factor *= 0.3  # the "France" of "Lyon, France"
         elif deps[role] == "conj" and deps[heads[role]] in SUBJECTS:
             role = heads[role]  # after "Tom and Sam met", "he" is unclear
-        self._salience.notice(referent, factor * _WEIGHTS.get(deps[role], 1.0))
+        leads = deps[role] in SUBJECTS and deps[heads[role]] == "ROOT"
+        self._salience.notice(referent, token, factor * _WEIGHTS.get(deps[role], 1.0), leads)
 
     def _refer(
         self, referent: Referent | None, first: int, head: int, kind: Literal["pronoun", "description"]
@@ -100,13 +107,44 @@ class References:
     def _barred(self, token: int) -> set[Referent]:
         return {self._at[other] for other in syntax.others(token, self._tokens) if other in self._at}
 
+    def _antecedent(
+        self, token: int, kind: str, fit: Callable[[Referent], float], binder: Referent | None = None
+    ) -> Referent | None:
+        barred = self._barred(token)
+        ranked = self._salience.ranked(fit, barred)
+        fits = {referent: fit(referent) for referent, _ in ranked}
+        if binder and binder not in barred and fit(binder):
+            if syntax.is_firmly_bound(token, self._tokens) and fit(binder) >= 0.7:
+                return binder
+            fits[binder] = fit(binder)
+        elif not ranked or self._is_open(ranked):
+            return None
+        anaphor = Anaphor(token, kind, token in self._speakers.quoted, self._speakers.paragraph, binder)
+        return self._chooser.choose(anaphor, options(anaphor, fits, self._salience, self._tokens))
+
+    def _is_open(self, ranked: Sequence[tuple[Referent, float]]) -> bool:
+        """Whether a reader could not tell: after "Tom and Sam met", or after "Norvik built a drill"."""
+        if len(ranked) < 2 or ranked[0][1] > _AHEAD * ranked[1][1]:
+            return ranked[0][0].brought_in and len(ranked) > 1
+        first, second = sorted(self._salience.trace(referent).token for referent, _ in ranked[:2])
+        listed = self._tokens.deps[second] == "conj" and self._tokens.heads[second] == first
+        return listed or ranked[0][0].brought_in or ranked[1][0].brought_in
+
+    def _place(self, token: int) -> Referent | None:
+        """Resolve "there", to a place that is well ahead of any other."""
+        if self._tokens.words[token - 1] in ("out", "up", "down", "over"):
+            return None
+        ranked = self._salience.ranked(_is_place, self._barred(token))
+        first, second = ([weight for _, weight in ranked] + [0.0, 0.0])[:2]
+        return ranked[0][0] if first > 0.1 and first >= _AHEAD * second else None
+
     def _pronoun(self, token: int, word: str) -> Referent | None:
         tokens = self._tokens
         if word == "it" and syntax.is_empty_it(token, tokens):
             return None
-        found, barred = self._at.get(syntax.binder(token, tokens)), self._barred(token)
-        if not found or found in barred or _agreement(word, found) < 0.7:
-            found = self._salience.best(lambda referent: _agreement(word, referent), barred)
+        binder = self._at.get(syntax.binder(token, tokens))
+        kind = "person" if word in _GENDER else "thing"
+        found = self._antecedent(token, kind, partial(_agreement, word), binder)
         if found and word in ("they", "their") and found.sort != ORG:
             return None
         if found and word in _GENDER and tokens.deps[token] in SUBJECTS:
@@ -118,7 +156,7 @@ class References:
         words = self._tokens.words
         alone = self._tokens.tags[token + 1 : token + 2] not in (("NN",), ("NNP",), ("JJ",))
         if token > 4 and words[token - 5].lower() == "the" and words[token - 3 : token + 1] == _AGE and alone:
-            found = self._salience.best(lambda referent: referent.sort == PER, self._barred(token))
+            found = self._antecedent(token, "person", lambda referent: referent.sort == PER)
             self._refer(found, token - 5, token, "description")
 
     def _noun(self, token: int) -> None:
@@ -136,7 +174,7 @@ class References:
         definite = determiner in ("the", "this") and (tag != "NNP" or first == token - 1)
         if noun in self._nouns and definite and not syntax.is_singled_out(token, tokens):
             traits = modifiers(token, tokens)
-            if found := self._salience.best(lambda r: answers_to(r, noun, traits), self._barred(token)):
+            if found := self._antecedent(token, "description", lambda r: answers_to(r, noun, traits)):
                 self._refer(found, first, token, "description")
                 return
         unnamed = self._at[token] = Referent(
@@ -146,8 +184,12 @@ class References:
             definite and noun in NOUN_SORT
         ):  # else a name that the recogniser missed, which could be anything
             unnamed.nouns.add(_PLURAL if tag == "NNS" else noun)
-        brought_in = determiner in ("a", "an") and dep == "dobj"
-        self._notice(unnamed, token, 2.0 if brought_in else 1.0 if unnamed.sort or tag == "NNP" else 0.6)
+        unnamed.brought_in = determiner in ("a", "an") and dep in ("dobj", *SUBJECTS)
+        self._notice(
+            unnamed,
+            token,
+            2.0 if unnamed.brought_in and dep == "dobj" else 1.0 if unnamed.sort or tag == "NNP" else 0.6,
+        )
 
 
 def _topic(referents: Sequence[Referent], tokens: Tokens) -> tuple[Referent | None, bool]:

@@ -35,6 +35,8 @@ class Referent:
     traits: set[str] = field(default_factory=set)
     """The words that go with those nouns: "swedish"."""
     local: bool = False
+    brought_in: bool = False
+    """Whether it has no name, and came in as "a doctor" or "a factory"."""
 
     def add(self, name: "Name") -> None:
         names = self.names

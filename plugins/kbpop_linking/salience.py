@@ -1,6 +1,8 @@
 """Who and what is in the reader's mind."""
 
 from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from operator import itemgetter
 
 from .referents import Referent
 
@@ -11,39 +13,65 @@ _TOPIC, _DEFINED_TOPIC = 0.5, 1.5
 _LAPSE = 25
 """The sentences without a mention after which the topic is no longer one."""
 _MOST, _LEAST = 8.0, 0.1
-_MARGIN = 1.25
-"""How far the best candidate must be ahead of the next."""
+_NAMED_FOR = 6
+"""The sentences for which a name is remembered, however slight its mention."""
 _REMEMBERED = 40
+_RIVALS = 6
+
+
+@dataclass(slots=True)
+class Trace:
+    """What the reader remembers of a referent."""
+
+    weight: float = 0.0
+    mentions: int = 0
+    token: int = 0
+    """The head of its last mention."""
+    sentence: int = -_LAPSE
+    led: int = -_LAPSE
+    """The last sentence of which it was the main subject."""
 
 
 class Salience:
     def __init__(self, topic: Referent | None, defined: bool) -> None:
-        self._topic, self._bonus = topic, _DEFINED_TOPIC if defined else _TOPIC
-        self._silence = 0
-        self._weights: dict[Referent, float] = {}
+        self.topic, self.defined = topic, defined
+        self.sentence = 0
+        self._traces: dict[Referent, Trace] = {topic: Trace(sentence=0)} if topic else {}
 
     def fade(self) -> None:
-        self._silence += 1
-        self._weights = {r: weight * _FADING for r, weight in self._weights.items() if weight > _LEAST}
+        """Go on to the next sentence."""
+        self.sentence += 1
+        kept = {}
+        for referent, trace in self._traces.items():
+            span = _LAPSE if referent is self.topic else _NAMED_FOR if referent.names else 0
+            if trace.weight > _LEAST or self.sentence - trace.sentence <= span:
+                trace.weight *= _FADING
+                kept[referent] = trace
+        self._traces = kept
 
-    def notice(self, referent: Referent, weight: float) -> None:
-        if referent is self._topic:
-            self._silence = 0
-        weights = self._weights
-        weights[referent] = min(weights.pop(referent, 0.0) + weight, _MOST)
-        if len(weights) > _REMEMBERED:
-            del weights[min(weights, key=weights.__getitem__)]
+    def notice(self, referent: Referent, token: int, weight: float, leads: bool) -> None:
+        traces = self._traces
+        trace = traces.get(referent)
+        if not trace:
+            if len(traces) >= _REMEMBERED:
+                del traces[min(traces, key=self.weight)]
+            trace = traces[referent] = Trace()
+        trace.weight = min(trace.weight + weight, _MOST)
+        trace.mentions += 1
+        trace.token, trace.sentence = token, self.sentence
+        if leads:
+            trace.led = self.sentence
 
-    def best(self, fit: Callable[[Referent], float], barred: Collection[Referent] = ()) -> Referent | None:
-        """The most salient referent that fits, if it is well ahead."""
-        weights = self._weights
-        if self._topic and self._silence < _LAPSE:
-            weights = weights | {self._topic: weights.get(self._topic, 0.0) + self._bonus}
-        best, first, second = None, 0.0, 0.0
-        for referent, weight in weights.items():
-            score = 0.0 if referent in barred else weight * fit(referent)
-            if score > first:
-                best, first, second = referent, score, first
-            elif score > second:
-                second = score
-        return best if first > _LEAST and first >= _MARGIN * second else None
+    def trace(self, referent: Referent) -> Trace:
+        return self._traces.get(referent) or Trace()
+
+    def weight(self, referent: Referent) -> float:
+        bonus = 0.0 if referent is not self.topic else _DEFINED_TOPIC if self.defined else _TOPIC
+        return self._traces[referent].weight + bonus if referent in self._traces else 0.0
+
+    def ranked(
+        self, fit: Callable[[Referent], float], barred: Collection[Referent]
+    ) -> list[tuple[Referent, float]]:
+        """The few most salient referents that fit, each with its salience times its fit."""
+        fitting = [(r, f * self.weight(r)) for r in self._traces if (f := fit(r)) and r not in barred]
+        return sorted(fitting, key=itemgetter(1), reverse=True)[:_RIVALS]

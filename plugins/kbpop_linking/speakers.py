@@ -24,13 +24,22 @@ class Speakers:
         self._waiting: list[int] = []
         """The pronouns of a quotation whose speaker is still to be named."""
         self._open = False
+        self.paragraph = 0
+        """The first token of the paragraph that is being read."""
+        self.quoted: range | set[int] = range(0)
+        """The tokens of the sentence that stand within quotation marks."""
 
-    def read(self, sentence: range, pronouns: list[int]) -> Iterator[tuple[int, Referent]]:
-        """First-person pronouns, as their referents become known. It must be given every sentence in turn."""
+    def enter(self, sentence: range) -> None:
+        """Go on to the next sentence."""
         if sentence.start in self._paragraphs:
+            self.paragraph = sentence.start
             self._speaker = self._speaker if self._open else None
             self._open, self._waiting = False, []
-        quoted = self._quoted(sentence)
+        self.quoted = self._quoted(sentence)
+
+    def read(self, sentence: range, pronouns: list[int]) -> Iterator[tuple[int, Referent]]:
+        """First-person pronouns, as their referents become known, once the sentence has been read."""
+        quoted = self.quoted
         if not quoted:
             self._speaker, self._waiting = None, []
         elif saying := self._saying(sentence, quoted):

@@ -66,6 +66,12 @@ def binder(pronoun: int, tokens: Tokens) -> int | None:
     return subject_of(parent, tokens) if fronted and tokens.deps[pronoun] in SUBJECTS else None
 
 
+def is_firmly_bound(pronoun: int, tokens: Tokens) -> bool:
+    """Whether its `binder` is all but certain, as in "X and his wife" and "after he left, X"."""
+    joined = tokens.words[pronoun - 1] == "and" and tokens.tags[pronoun - 2] == "NNP"
+    return joined or (binder(pronoun, tokens) or 0) > pronoun
+
+
 def others(token: int, tokens: Tokens) -> Iterator[int | None]:
     """What a phrase cannot stand for: "him" is not X in "X met him", nor "his" in "X is his son"."""
     dep, parent = tokens.deps[token], tokens.heads[token]
