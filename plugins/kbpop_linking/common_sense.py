@@ -7,7 +7,16 @@ from typing import ClassVar, NamedTuple
 
 from kbpop.plugin import Analysis, Claim, Mention, Ontology, Relation, Verifier
 
-from .lexicon import CAPITALS, COUNTRIES, FORMER_STATES, FULL_NAMES, STATE_FORMS, WIDE_REGIONS, Country
+from .lexicon import (
+    CAPITALS,
+    COUNTRIES,
+    DEMONYMS,
+    FORMER_STATES,
+    FULL_NAMES,
+    STATE_FORMS,
+    WIDE_REGIONS,
+    Country,
+)
 from .referents import words_of
 
 _YAGO, _SCHEMA = "http://yago-knowledge.org/resource/", "http://schema.org/"
@@ -34,10 +43,7 @@ class Place(NamedTuple):
     analysis: Analysis
     mention: Mention
     key: str
-
-    @property
-    def country(self) -> Country | None:
-        return COUNTRIES.get(self.key)
+    country: Country | None = None
 
     @property
     def kind(self) -> str:
@@ -46,7 +52,11 @@ class Place(NamedTuple):
     @property
     def is_state(self) -> bool:
         """Whether it is or was a sovereign state, by its name or because the text says so."""
-        if self.country or self.key in FORMER_STATES or not STATE_FORMS.isdisjoint(self.key.split()):
+        if (
+            self.country
+            or not FORMER_STATES.isdisjoint((self.key, self.key.removesuffix("n")))
+            or not STATE_FORMS.isdisjoint(self.key.split())
+        ):
             return True
         return (
             not self.kind
@@ -147,4 +157,15 @@ def _holds(analysis: Analysis, claim: Claim, relation: Relation) -> bool:
 
 
 def _place(analysis: Analysis, mention: Mention) -> Place:
-    return Place(analysis, mention, " ".join(words_of(analysis.entity(mention).label)))
+    """Another linker, or a labelled file, may leave an adjective or an uncommon name as the label."""
+    entity = analysis.entity(mention)
+    spellings = entity.label, analysis.text(analysis.name_for(mention))
+    keys = [" ".join(words_of(spelling)) for spelling in spellings]
+    for key in keys:
+        if known := COUNTRIES.get(key) or DEMONYMS.get(key):
+            return Place(analysis, mention, " ".join(words_of(known.names[0])), known)
+        if key in FULL_NAMES:
+            return Place(analysis, mention, " ".join(words_of(FULL_NAMES[key].name)))
+        if "," in entity.label:  # "Lebanon, Ohio"
+            break
+    return Place(analysis, mention, keys[0])

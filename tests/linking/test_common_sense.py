@@ -74,6 +74,12 @@ def test_finer_types_rule_out_the_absurd(link, text, relation, expected):
     assert stands(link(text), YAGO + relation) == expected
 
 
+def test_an_adjective_that_another_linker_left_as_the_label_is_its_country(link):
+    analysis = link("[Eva Lind] is a [Hungarian|L] poet.")
+    entities = tuple(replace(e, label=analysis.text(e.mentions[0])) for e in analysis.entities)
+    assert stands(replace(analysis, entities=entities), YAGO + "isCitizenOf")
+
+
 def test_rules_follow_equivalents_and_leave_other_relations_alone(link):
     analysis, own = link("[Eva Lind] loves [Europe|L]."), Relation("urn:isCitizenOf", "is citizen of")
     citizen = frozenset({YAGO + "isCitizenOf"})
