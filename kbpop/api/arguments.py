@@ -1,7 +1,10 @@
 """The loose forms in which callers give paths and names."""
 
+import datetime
 import os
+import re
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
@@ -54,6 +57,26 @@ def as_setup(
         preset=preset,
         verifiers=as_strings(verifiers),
     )
+
+
+def as_date(given: object) -> str:
+    """A year, a month or a day, as XSD writes it. The day may not come first, as it could be the month."""
+    if not given:
+        return ""
+    text = str(given).strip()
+    if found := re.fullmatch(r"(-?\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?)(?:[T ].*)?)?)?", text):
+        year, *rest = filter(None, found.groups())
+        month, day = (*map(int, rest), 1, 1)[:2]
+        with suppress(ValueError):
+            datetime.date(2000 + int(year) % 400, month, day)
+            return "-".join([year, *(part.zfill(2) for part in rest)])
+    for layout in ("%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y", "%B %Y", "%b %Y"):
+        with suppress(ValueError):
+            date = datetime.datetime.strptime(text.replace(",", ""), layout).date().isoformat()
+            return date if "%d" in layout else date[:7]
+    if text.lower() == "today":
+        return datetime.date.today().isoformat()
+    raise KbpopError(f"'{text}' is no date. Put the year first, as in 2019, 2019-05 or 2019-05-31.")
 
 
 def as_end(given: str) -> Literal["subject", "object"]:

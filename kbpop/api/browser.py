@@ -9,9 +9,12 @@ from kbpop.plugin import Ontology
 from kbpop.store import Snapshot, claims, documents, search
 from kbpop.views import browse, export
 from kbpop.views.query import run_query
+from kbpop.views.selection import Selection
+from kbpop.views.timeline import Event, timeline
 
 from . import review
-from .lookup import checked
+from .arguments import as_date
+from .lookup import checked, named_entities
 from .passages import Piece, in_context
 from .records import (
     DEFAULT_SECONDS,
@@ -65,8 +68,15 @@ class Browser:
     def entities(self, name: str, limit: int = 20) -> list[Node]:
         return browse.find_entities(self._snapshot, name, limit)
 
+    def named(self, name: str) -> list[Node]:
+        """The entity with this IRI, else those with just this name, else those whose names hold it."""
+        return named_entities(self._snapshot, name)
+
     def entity(self, iri: str) -> browse.StoredEntity:
         return browse.get_entity(self._snapshot, iri)
+
+    def timeline(self, iri: str) -> list[Event]:
+        return timeline(self._snapshot, iri)
 
     def describe(self, iri: str) -> Node:
         return browse.describe(self._snapshot, iri)
@@ -104,10 +114,22 @@ class Browser:
         )
 
     def export(
-        self, out: BinaryIO, format: export.Format, statuses: Sequence[Status], facts: bool, notes: bool
+        self,
+        out: BinaryIO,
+        format: export.Format,
+        statuses: Sequence[Status],
+        facts: bool,
+        notes: bool,
+        *,
+        entities: bool = False,
+        as_of: str = "",
+        relation: str = "",
     ) -> None:
+        selection = Selection(as_date(as_of), self.checked(Filter(relation=relation)).relation)
         self._snapshot.note_export()
-        if facts:
-            export.export_facts(self._snapshot, out, format)
+        if entities:
+            export.export_entities(self._snapshot, out, format, selection)
+        elif facts or format in export.OF_FACTS:
+            export.export_facts(self._snapshot, out, format, selection)
         else:
-            export.export_claims(self._snapshot, out, format, statuses, notes)
+            export.export_claims(self._snapshot, out, format, statuses, notes, selection)

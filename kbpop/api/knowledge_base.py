@@ -4,6 +4,7 @@ import logging
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, get_args
@@ -31,7 +32,7 @@ from .arguments import (
 )
 from .browser import Browser
 from .lookup import entity_iri, explanations
-from .records import ASSERTED, DEFAULT_SECONDS, JSON, Explanation, Filter, StoredClaim, Verdict
+from .records import ASSERTED, DEFAULT_SECONDS, JSON, Event, Explanation, Filter, StoredClaim, Verdict
 from .results import Claims, Rows
 from .status import Overview
 
@@ -255,6 +256,11 @@ class KnowledgeBase:
         with reading(self.store, self.progress) as snapshot:
             return list(explanations(snapshot, subject, relation, object))
 
+    def timeline(self, entity: str) -> list[Event]:
+        """An entity's dated facts, in order of time. It is given as an IRI, or a name that only it has."""
+        with reading(self.store, self.progress) as snapshot:
+            return Browser(snapshot).timeline(entity_iri(snapshot, entity))
+
     def status(self) -> Overview:
         with self.browse() as browser:
             return browser.status()
@@ -273,10 +279,14 @@ class KnowledgeBase:
         status: Names = ASSERTED,
         facts: bool = False,
         notes: bool = False,
+        entities: bool = False,
+        as_of: str | int | date = "",
+        relation: str = "",
     ) -> None:
-        """Write the claims with their provenance, or only the new `facts`. The suffix implies the format.
+        """Write the claims with their provenance, only the new `facts`, or a table of the `entities`.
 
-        `notes` adds every verdict to RDF, with its reviewer and note.
+        The suffix implies the format. `notes` adds every verdict to RDF, with its reviewer and note.
+        `as_of` leaves out the facts that are known to lie outside a date.
         """
         target, statuses = Path(path).expanduser(), as_statuses(status)
         if not target.parent.is_dir():
@@ -287,7 +297,16 @@ class KnowledgeBase:
         # The file is replaced only once the export is whole.
         with self.browse() as browser, TemporaryDirectory(dir=target.parent) as folder:
             with (draft := Path(folder, "export")).open("wb") as out:
-                browser.export(out, format, statuses, facts, notes)
+                browser.export(
+                    out,
+                    format,
+                    statuses,
+                    facts,
+                    notes,
+                    entities=entities,
+                    as_of=str(as_of or ""),
+                    relation=relation,
+                )
             draft.replace(target)
 
     def publish(

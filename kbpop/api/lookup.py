@@ -26,6 +26,11 @@ def entity_iri(snapshot: Snapshot, name: str) -> str:
     return nodes[0].iri or ""
 
 
+def named_entities(snapshot: Snapshot, name: str) -> list[Node]:
+    """The entities that `explanations` is about: none for a claim's id."""
+    return [] if _CLAIM_ID.fullmatch(name) else _named(snapshot, name)
+
+
 def checked(snapshot: Snapshot, wanted: Filter) -> Filter:
     """The filter, unless it has a misspelt name, which would pass for a search that finds nothing."""
     relations = {

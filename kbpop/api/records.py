@@ -1,13 +1,16 @@
 """The types and constants in which the API speaks, for the command line and the page."""
 
+from kbpop.inference.times import period_of
 from kbpop.store.catalogue import ASSERTED, STATUSES, Status
 from kbpop.store.claims import Argument, Evidence, StoredClaim, TextClaim
 from kbpop.store.documents import DocumentEntry
 from kbpop.store.journal import Verdict
+from kbpop.store.periods import Period
 from kbpop.store.search import MOST_COUNTED, Filter
 from kbpop.store.vocabulary import PREFIXES, shorten
-from kbpop.views.browse import Edge, Explanation, Node
+from kbpop.views.browse import Edge, Explanation, Node, SuggestedMerge
 from kbpop.views.query import CSV, DEFAULT_SECONDS, JSON, TSV, TURTLE, XML, Answer, BadQuery, QueryTimeout
+from kbpop.views.timeline import Event
 
 __all__ = [
     "ASSERTED",
@@ -25,14 +28,18 @@ __all__ = [
     "BadQuery",
     "DocumentEntry",
     "Edge",
+    "Event",
     "Evidence",
     "Explanation",
     "Filter",
     "Node",
+    "Period",
     "QueryTimeout",
     "Status",
     "StoredClaim",
+    "SuggestedMerge",
     "TextClaim",
     "Verdict",
+    "period_of",
     "shorten",
 ]

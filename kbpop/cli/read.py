@@ -60,9 +60,12 @@ def query(
 @commands.command()
 def export(
     format: Annotated[
-        Literal["jsonl", "csv", "turtle", "trig", "nquads", "jsonld", "ntriples", "tsv"] | None,
+        Literal["jsonl", "csv", "turtle", "trig", "nquads", "jsonld", "ntriples", "tsv", "ntx", "graphml"]
+        | None,
         typer.Option(
-            case_sensitive=False, help="Default: jsonl, or turtle with --facts. tsv is YAGO's, for --facts."
+            case_sensitive=False,
+            help="Default: jsonl, turtle with --facts, csv with --entities. tsv is YAGO 3's, for --facts. "
+            "ntx is YAGO 4's dates of facts. graphml is a graph for Gephi or NetworkX.",
         ),
     ] = None,
     status: Annotated[
@@ -75,10 +78,21 @@ def export(
     facts: Annotated[
         bool, typer.Option("--facts", help="Only the new plain triples, ready to add to the KB.")
     ] = False,
+    entities: Annotated[
+        bool,
+        typer.Option(
+            "--entities", help="A table with a row for each entity, and a column for each relation."
+        ),
+    ] = False,
+    as_of: Annotated[
+        str,
+        typer.Option(metavar="DATE", help="Leave out facts known to lie outside this day, month or year."),
+    ] = "",
+    relation: Annotated[str, typer.Option(metavar="NAME", help="Only this relation.")] = "",
     notes: NotesOption = False,
     store: StoreOption = DEFAULT_STORE,
 ) -> None:
-    """Write claims with their provenance to standard output."""
+    """Write claims with their provenance, facts or entities to standard output."""
     from kbpop.api.records import ASSERTED, STATUSES
 
     groups: dict[str, Any] = {name: (name,) for name in STATUSES} | {"asserted": ASSERTED, "all": STATUSES}
@@ -87,13 +101,18 @@ def export(
         raise typer.BadParameter(f"'{unknown[0]}' is not one of {', '.join(groups)}.", param_hint="--status")
     if facts and status:
         raise typer.BadParameter("--facts writes new facts only.", param_hint="--status")
-    if format == "tsv" and not facts:
+    if status and (entities or format in ("ntx", "graphml")):
+        raise typer.BadParameter("this export holds asserted facts only.", param_hint="--status")
+    if facts and entities:
+        raise typer.BadParameter("choose either --facts or --entities.", param_hint="--entities")
+    if format == "tsv" and not (facts or entities):
         raise typer.BadParameter(
             "YAGO's TSV has no place for provenance. Add --facts, or choose csv.", param_hint="--format"
         )
     statuses = [status for name in names for status in groups[name]]
     with opened(store).browse() as browser, _output() as out:
-        browser.export(out, format or ("turtle" if facts else "jsonl"), statuses, facts, notes)
+        format = format or ("turtle" if facts else "csv" if entities else "jsonl")
+        browser.export(out, format, statuses, facts, notes, entities=entities, as_of=as_of, relation=relation)
 
 
 @commands.command()

@@ -20,7 +20,7 @@ commands = typer.Typer()
 ReviewerOption = Annotated[
     str, typer.Option(envvar="KBPOP_REVIEWER", metavar="NAME", help="Who to credit with the verdicts.")
 ]
-Action = Literal["list", "accept", "reject", "link", "merge", "split", "undo", "log"]
+Action = Literal["list", "suggestions", "accept", "reject", "link", "merge", "split", "undo", "log"]
 _OPERANDS: dict[Action | None, tuple[range, str]] = {
     "accept": (range(1, 1 << 30), "the ids of claims"),
     "reject": (range(1, 1 << 30), "the ids of claims"),
@@ -38,11 +38,18 @@ def explain(
     object: Annotated[str, typer.Argument(metavar="[OBJECT]", help="A name, an IRI or a value.")] = "",
     store: StoreOption = DEFAULT_STORE,
 ) -> None:
-    """Show the evidence for a fact, or for an entity's facts, and what stands against it."""
-    from .reviewing import print_explanation
+    """Show the evidence for a fact, or for an entity's facts, and what stands against it.
 
-    for explanation in opened(store).explain(subject, relation, object):
+    An entity's facts are followed by its timeline.
+    """
+    from .reviewing import print_explanation, print_timeline
+
+    kb = opened(store)
+    for explanation in kb.explain(subject, relation, object):
         print_explanation(explanation)
+    with kb.browse() as browser:
+        for entity in browser.named(subject) if not relation else ():
+            print_timeline(entity, browser.timeline(entity.iri or ""))
 
 
 @commands.command()
@@ -51,17 +58,19 @@ def review(
     operands: Annotated[list[str] | None, typer.Argument(metavar="[ARGUMENT]...")] = None,
     relation: Annotated[str, typer.Option(metavar="NAME", help="Only this relation's claims.")] = "",
     document: Annotated[str, typer.Option(metavar="NAME", help="Only this file's claims.")] = "",
-    limit: Annotated[int, typer.Option(min=1, max=10_000, metavar="N", help="How many `list` shows.")] = 20,
+    limit: Annotated[int, typer.Option(min=1, max=10_000, metavar="N", help="How many are listed.")] = 20,
     reviewer: ReviewerOption = "",
     note: Annotated[str, typer.Option(metavar="TEXT", help="A reason to keep with the verdict.")] = "",
     store: StoreOption = DEFAULT_STORE,
 ) -> None:
     """Accept or reject claims, conflicts and doubtful ones first.
 
-    With no ACTION it shows one claim at a time, and one key judges it.
+    With no ACTION it shows one claim at a time, and one key judges it. Pairs of entities that may be one come
+    after the claims.
 
     \b
     list                               The queue, with each claim's id
+    suggestions                        Pairs of entities that may be one
     accept ID...                       Confirm claims
     reject ID...                       Reject claims
     link ID subject|object ENTITY|new  Correct a link, throughout its document
@@ -87,6 +96,10 @@ def review(
         reviewing.Session(kb, relation, document).run()
     elif action == "list":
         reviewing.print_queue(kb.queue(limit, relation=relation, document=document))
+        if not (relation or document) and kb.suggestions(1):
+            say(f"Some entities may be one. {next_command('review suggestions', store)} lists them.")
+    elif action == "suggestions":
+        reviewing.print_suggestions(kb.suggestions(limit))
     elif action == "log":
         reviewing.print_log(kb.verdicts())
     elif action == "undo":

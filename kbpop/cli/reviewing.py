@@ -8,7 +8,19 @@ import typer
 
 from kbpop import KnowledgeBase
 from kbpop.api.passages import Piece, quotation
-from kbpop.api.records import Argument, Edge, Explanation, Filter, Node, StoredClaim, Verdict, shorten
+from kbpop.api.records import (
+    Argument,
+    Edge,
+    Event,
+    Explanation,
+    Filter,
+    Node,
+    StoredClaim,
+    SuggestedMerge,
+    Verdict,
+    period_of,
+    shorten,
+)
 from kbpop.api.review import summary
 from kbpop.plugin import KbpopError, tidy
 
@@ -37,6 +49,21 @@ def print_queue(queue: Sequence[StoredClaim]) -> None:
         say(_DONE)
 
 
+def print_timeline(entity: Node, events: Sequence[Event]) -> None:
+    if events:
+        typer.secho(printable(f"Timeline of {entity.label}  {_term(entity)}"), bold=True)
+        rows = [(event.date, _triple(event.fact), str(event.period or "")) for event in events]
+        print_table(("date", "fact", "period"), rows)
+
+
+def print_suggestions(suggestions: Sequence[SuggestedMerge]) -> None:
+    for suggestion in suggestions:
+        _print_suggestion(suggestion)
+        print()
+    settle = "`kbpop review merge IRI IRI` or `kbpop review split IRI IRI` settles a pair."
+    say(settle if suggestions else "No entities are in doubt.")
+
+
 def print_log(latest_first: Sequence[Verdict]) -> None:
     rows = [(str(v.id), v.time, summary(v), v.reviewer, v.note) for v in reversed(latest_first)]
     print_table(("number", "time", "verdict", "reviewer", "note"), rows)
@@ -50,13 +77,19 @@ class Session:
         with kb.browse() as browser:
             self._wanted = browser.checked(Filter(relation=relation, document=document))
         self._skipped = 0
+        self._passed: set[frozenset[Node]] = set()
+        """The suggestions that have been shown."""
         self._again = ""
         """The id of a claim to show next, whatever its place in the queue."""
         self._given: list[tuple[Verdict, str, int]] = []
 
     def run(self) -> None:
         try:
-            while (claim := self._show()) or self._given or self._skipped:
+            while (claim := self._show()) or self._given or self._skipped or self._suggestion():
+                if not claim and (suggestion := self._suggestion()):
+                    if self._settle(suggestion):
+                        continue
+                    break
                 key = _key(_KEYS if claim else "The queue ends here. [b]ack [u]ndo [q]uit")
                 if key == "q":
                     break
@@ -80,6 +113,29 @@ class Session:
                 _print_fact(claim, browser.explain(claim, 5).against)
                 _print_claim(claim, browser.in_context(claim))
         return claim
+
+    def _suggestion(self) -> SuggestedMerge | None:
+        if self._wanted.relation or self._wanted.document:
+            return None
+        found = self._kb.suggestions(len(self._passed) + 1)
+        return next((s for s in found if frozenset((s.one, s.other)) not in self._passed), None)
+
+    def _settle(self, suggestion: SuggestedMerge) -> bool:
+        """Ask whether two entities are one. False if the person quits."""
+        print()
+        _print_suggestion(suggestion)
+        key = _key("[m]erge [k]eep apart [s]kip [u]ndo [q]uit")
+        if key in ("m", "k"):
+            settle = self._kb.merge if key == "m" else self._kb.split
+            verdict = settle(suggestion.one.iri or "", suggestion.other.iri or "")
+            self._given.append((verdict, "", self._skipped))
+            say(f"{summary(verdict)}.")
+        if key in ("m", "k", "s"):
+            self._passed.add(frozenset((suggestion.one, suggestion.other)))
+        elif key == "u":
+            self._do(key, None)
+            self._passed.clear()
+        return key != "q"
 
     def _do(self, key: str, claim: StoredClaim | None) -> None:
         verdict, self._again = None, ""
@@ -163,8 +219,23 @@ def _term(end: Node | Argument) -> str:
 def _print_fact(fact: Edge | StoredClaim, against: Iterable[Edge]) -> None:
     typer.secho(printable(f"{_triple(fact)}  ({_standing(fact)})"), bold=True)
     print(printable(f"  {_term(fact.subject)} {shorten(fact.predicate)} {_term(fact.object)}"))
+    for period in fact.periods if isinstance(fact, Edge) else filter(str, [period_of(fact.qualifiers)]):
+        print(printable(f"  {period}"))
     for edge in against:
         typer.secho(printable(f"  conflicts with: {_triple(edge)}  ({_standing(edge)})"), fg="red")
+
+
+def _print_suggestion(found: SuggestedMerge) -> None:
+    title = f"Are these one? {found.one.label}  and  {found.other.label}  ({found.confidence:.2f})"
+    typer.secho(printable(title), bold=True)
+    print(printable(f"  {found.reason}"))
+    for side, evidence, claims in (
+        (found.one, found.one_evidence, found.one_claims),
+        (found.other, found.other_evidence, found.other_claims),
+    ):
+        print(printable(f"  {_term(side)}  {'; '.join(f'{kind}: {value}' for kind, value in evidence)}"))
+        for claim in claims:
+            print(printable(f"    {claim.document}: {tidy(claim.evidence.text)}"))
 
 
 def _print_claim(claim: StoredClaim, pieces: Iterable[Piece]) -> None:

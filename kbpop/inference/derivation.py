@@ -199,7 +199,9 @@ class Derivation:
         db = self._db
         weighed = {old: weigh(db, old, self._threshold) for old in facts.numbered(db, self._unweighed)}
         changed = {
-            old: new or old._replace(confidence=0, weight=0) for old, new in weighed.items() if new != old
+            old: new or old._replace(confidence=0, weight=0, written_periods="")
+            for old, new in weighed.items()
+            if new != old
         }
         facts.set_weights(db, changed.values())
         judge = Judge(db, self._rdf, self._kb)

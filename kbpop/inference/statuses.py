@@ -7,11 +7,12 @@ from functools import cache
 import pyoxigraph as ox
 
 from kbpop.plugin import Knowledge, Relation
-from kbpop.store import facts
+from kbpop.store import facts, periods
 from kbpop.store.catalogue import Catalogue, Status
 from kbpop.store.facts import Fact
 from kbpop.store.vocabulary import KB, is_literal, term_of
 
+from .times import at_different_times, can_change, gather, period_of
 from .values import date_parts, implies, possible_values
 
 FAR_STRONGER = 2.5
@@ -35,7 +36,12 @@ def claim_status(decision: str, confidence: float, threshold: float, fact: Statu
 
 
 def weigh(db: Catalogue, fact: Fact, threshold: float) -> Fact | None:
-    """The fact with its confidence and weight, each passage and document counted once. None if unclaimed."""
+    """The fact with its confidence and weight, each passage and document counted once, and its periods.
+
+    None if it is unclaimed.
+    """
+    claimed = (period_of(*found) for found in facts.qualifiers(db, fact.id, threshold))
+    fact = fact._replace(written_periods=periods.written(gather(claimed)))
     confirmed = fact._replace(confidence=1.0, weight=math.inf)
     passages: set[int] = set()
     documents: set[int] = set()
@@ -67,6 +73,7 @@ class Judge:
         self._rdf = rdf
         self._kb = kb
         self._single = {r.iri for r in relations if r.single_valued}
+        self._changing = {r.iri for r in relations if r.single_valued and can_change(r)}
         self._within = {r.iri for r in relations if r.transitive and not r.symmetric}
         self._rivals = cache(lambda *group: facts.rivals(db, *group))
         self._stating = cache(self._properties_stating)
@@ -78,7 +85,7 @@ class Judge:
         """The facts whose status may change with the weights of these, given as they were and are."""
         groups, places = set[tuple[str, str, bool]](), set[str]()
         for old, new in changes:
-            if old.weight != new.weight and new.predicate in self._single:
+            if (old.weight, old.periods) != (new.weight, new.periods) and new.predicate in self._single:
                 groups.update((subject, new.predicate, new.symmetric) for subject, _ in new.directions)
             if bool(old.weight) != bool(new.weight) and new.predicate in self._within:
                 places.add(new.subject)
@@ -103,15 +110,20 @@ class Judge:
             if date_parts(value):  # only a date contradicts a date: YAGO has values such as 19##-##-##
                 known = {term: meant for term, meant in known.items() if date_parts(term)}
             loaded = set[str]().union(*known.values())
-            if not self._fits(value, loaded, fact):
+            if not self._fits(value, loaded, fact) and not self._in_turn(fact):
                 yield from ((subject, term) for term in sorted(known))
             for other, rival in self._rivals(subject, fact.predicate, fact.symmetric):
                 if fact.weight >= FAR_STRONGER * rival.weight:
                     break
-                if not self._fits(value, [other], fact) and (
-                    rival.weight == math.inf or self._fits(other, loaded, fact)
-                ):
+                if self._in_turn(fact, rival) or self._fits(value, [other], fact):
+                    continue
+                if rival.weight == math.inf or self._in_turn(rival) or self._fits(other, loaded, fact):
                     yield subject, rival
+
+    def _in_turn(self, fact: Fact, rival: Fact | None = None) -> bool:
+        """Whether one value is said to have replaced the other. The KB's, with no `rival`, holds now."""
+        changing = fact.predicate in self._changing and not date_parts(fact.object)
+        return changing and at_different_times(fact.periods, rival.periods if rival else ())
 
     def _known(self, fact: Fact) -> bool:
         if is_literal(fact.object):

@@ -58,6 +58,8 @@ class Profile(NamedTuple):
     """Further blocking keys. Keep them sharp: blocks are joined through every key that they share."""
     evidence: tuple[tuple[str, str], ...] = ()
     """Pairs of a kind and a value, such as ("born", "1921"), in a fixed order. People may be shown them."""
+    names: tuple[str, ...] = ()
+    """Its other names in the document, which become the entity's alternative labels."""
 
 
 class Constraints(NamedTuple):

@@ -99,15 +99,16 @@ DROP TABLE IF EXISTS standings;
 DROP TABLE IF EXISTS words;
 CREATE TABLE facts (
     id INTEGER PRIMARY KEY, subject TEXT, predicate TEXT, object TEXT, symmetric INTEGER,
-    status TEXT DEFAULT 'weak', confidence REAL DEFAULT 0, weight REAL DEFAULT 0,
+    status TEXT DEFAULT 'weak', confidence REAL DEFAULT 0, weight REAL DEFAULT 0, periods TEXT DEFAULT '',
     UNIQUE (subject, predicate, object));
 CREATE INDEX facts_by_object ON facts (object, predicate) WHERE weight > 0;
 CREATE TABLE nestings (place TEXT, fact INTEGER, PRIMARY KEY (place, fact)) WITHOUT ROWID;
 CREATE TABLE standings (
     claim INTEGER PRIMARY KEY, fact INTEGER, reversed INTEGER, subject_label TEXT, object_label TEXT,
     decision TEXT, verdict INTEGER, changed INTEGER,
-    status TEXT, document INTEGER, predicate TEXT, confidence REAL, passage INTEGER);
+    status TEXT, document INTEGER, predicate TEXT, confidence REAL, passage INTEGER, qualifiers TEXT);
 CREATE INDEX standings_by_fact ON standings (fact, decision, confidence DESC, passage, document);
+CREATE INDEX standings_by_period ON standings (fact, qualifiers) WHERE qualifiers != '';
 CREATE INDEX standings_by_status ON standings (status, predicate, confidence);
 CREATE INDEX standings_by_verdict ON standings (verdict) WHERE verdict IS NOT NULL;
 CREATE INDEX standings_by_change ON standings (changed) WHERE changed;

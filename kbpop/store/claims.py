@@ -146,7 +146,7 @@ def in_document(db: Catalogue, document: int, statuses: Sequence[Status] = STATU
     wanted = ", ".join(repr(status) for status in STATUSES if status in statuses)
     clause = (
         f"WHERE claims.document = ? AND +standings.status IN ({wanted}) "
-        "ORDER BY claims.start, subject_start, object_start, relation, qualifiers, claims.key"
+        "ORDER BY claims.start, subject_start, object_start, relation, claims.qualifiers, claims.key"
     )
     return list(_read(db, db.execute(f"{_SELECT} {clause}", (document,))))
 

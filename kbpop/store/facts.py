@@ -1,9 +1,13 @@
 """Facts, and where each claim stands: its fact, its status and the verdict on it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from kbpop.plugin import Qualifiers
+
 from .catalogue import STATUSES, Catalogue, Status, inserted
+from .documents import read_qualifiers
+from .periods import Period, read
 
 Triple = tuple[str, str, str]
 
@@ -18,6 +22,12 @@ class Fact(NamedTuple):
     confidence: float
     weight: float
     """0 if no claim reaches the threshold; infinite if a person confirmed it."""
+    written_periods: str = ""
+
+    @property
+    def periods(self) -> tuple[Period, ...]:
+        """When it held, by the claims that count, in order of time."""
+        return read(self.written_periods)
 
     @property
     def triple(self) -> Triple:
@@ -67,6 +77,15 @@ def numbered(db: Catalogue, numbers: Iterable[int]) -> list[Fact]:
     return [Fact(*row) for number in sorted(numbers) for row in db.execute(query, (number,))]
 
 
+def stating(db: Catalogue, triple: Triple) -> Fact | None:
+    """The fact of a triple, which for a symmetric relation may be stored the other way round."""
+    query = (
+        "SELECT * FROM facts WHERE subject = ?1 AND predicate = ?2 AND object = ?3 UNION ALL "
+        "SELECT * FROM facts WHERE subject = ?3 AND predicate = ?2 AND object = ?1 AND symmetric"
+    )
+    return next(map(Fact._make, db.execute(query, triple)), None)
+
+
 def of_claim(db: Catalogue, document: str, key: str) -> Fact:
     query = (
         "SELECT facts.* FROM documents JOIN claims ON claims.document = documents.id "
@@ -81,6 +100,17 @@ def asserted(db: Catalogue) -> Iterator[Fact]:
     return map(Fact._make, db.execute(query))
 
 
+def asserted_of(db: Catalogue, subject: str) -> list[tuple[str, Fact]]:
+    """The asserted facts that give a subject a value, with that value, the most confident first."""
+    rows = db.execute(
+        "SELECT object, * FROM facts WHERE subject = ?1 AND status IN ('new', 'known') UNION ALL "
+        "SELECT subject, * FROM facts WHERE object = ?1 AND weight > 0 AND symmetric "
+        "AND status IN ('new', 'known') ORDER BY confidence DESC, 1",
+        (subject,),
+    )
+    return [(value, Fact(*row)) for value, *row in rows]
+
+
 def about(db: Catalogue, iri: str, limit: int) -> list[Fact]:
     """The supported facts that an entity stands in, the most confident first."""
     rows = db.execute(
@@ -91,9 +121,12 @@ def about(db: Catalogue, iri: str, limit: int) -> list[Fact]:
     return [Fact(*row) for row in rows]
 
 
-def is_in_a_fact(db: Catalogue, iri: str, only_new: bool = False) -> bool:
-    query = f"SELECT 1 FROM facts WHERE {{}} = ? AND weight > 0{' AND status = ?' * only_new}"
-    values = (iri, "new") if only_new else (iri,)
+def is_in_a_fact(db: Catalogue, iri: str, statuses: Sequence[Status] = STATUSES) -> bool:
+    """Whether an entity stands in a supported fact with one of these statuses."""
+    query = (
+        f"SELECT 1 FROM facts WHERE {{}} = ? AND weight > 0 AND status IN ({', '.join('?' * len(statuses))})"
+    )
+    values = (iri, *statuses)
     return any(db.execute(query.format(end), values).fetchone() for end in ("subject", "object"))
 
 
@@ -119,6 +152,16 @@ def support(db: Catalogue, fact: int) -> Iterator[Support]:
     return map(Support._make, db.execute(query, (fact,)))
 
 
+def qualifiers(db: Catalogue, fact: int, threshold: float) -> list[tuple[Qualifiers, str]]:
+    """The distinct qualifiers of a fact's claims that count, each with its earliest document's date."""
+    query = (
+        "SELECT qualifiers, min(nullif(date, '')) FROM standings INDEXED BY standings_by_period "
+        "CROSS JOIN documents ON id = document WHERE fact = ? AND qualifiers != '' "
+        "AND (decision = 'accept' OR decision = '' AND confidence >= ?) GROUP BY qualifiers"
+    )
+    return [(read_qualifiers(given), date or "") for given, date in db.execute(query, (fact, threshold))]
+
+
 def is_confirmed(db: Catalogue, fact: int) -> bool:
     return bool(
         db.execute("SELECT 1 FROM standings WHERE fact = ? AND decision = 'accept'", (fact,)).fetchone()
@@ -130,8 +173,8 @@ def count_claims(db: Catalogue, fact: int) -> int:
 
 
 def set_weights(db: Catalogue, facts: Iterable[Fact]) -> None:
-    query = "UPDATE facts SET confidence = ?, weight = ? WHERE id = ?"
-    db.executemany(query, [(fact.confidence, fact.weight, fact.id) for fact in facts])
+    query = "UPDATE facts SET confidence = ?, weight = ?, periods = ? WHERE id = ?"
+    db.executemany(query, [(fact.confidence, fact.weight, fact.written_periods, fact.id) for fact in facts])
 
 
 def set_status(db: Catalogue, fact: int, status: Status) -> None:
@@ -171,7 +214,7 @@ def add_standings(db: Catalogue, standings: Iterable[tuple[Standing, Status]]) -
     """The claim's own columns are copied, for the indexes' sake."""
     query = (
         "INSERT INTO standings SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, "
-        "document, relation, confidence, passage FROM claims WHERE id = ?1"
+        "document, relation, confidence, passage, qualifiers FROM claims WHERE id = ?1"
     )
     db.executemany(query, [(*standing, status) for standing, status in standings])
 

@@ -1,8 +1,11 @@
 """The resolver's map: each local entity has a profile, and each profile has an IRI."""
 
+import json
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from hashlib import blake2b
 from typing import NamedTuple
+
+from kbpop.plugin import Profile
 
 from .catalogue import Catalogue
 
@@ -128,6 +131,19 @@ def description(db: Catalogue, iri: str) -> Identity | None:
     """The label and type by which documents know an entity."""
     query = f"SELECT {_IDENTITY} FROM profiles WHERE iri = ? ORDER BY minted DESC, label, type LIMIT 1"
     return next(map(Identity._make, db.execute(query, (iri,))), None)
+
+
+def spellings(db: Catalogue, iri: str) -> set[str]:
+    """The labels and other names of an entity's profiles, but for those that hold in one document only."""
+    found: set[str] = set()
+    for (data,) in db.execute("SELECT data FROM profiles WHERE iri = ?", (iri,)):
+        profile = Profile(*json.loads(data)[0])
+        found.update(() if profile.document else (profile.label, *profile.names))
+    return found
+
+
+def iris(db: Catalogue) -> Iterator[str]:
+    return (iri for (iri,) in db.execute("SELECT DISTINCT iri FROM profiles WHERE iri IS NOT NULL"))
 
 
 def minted_iris(db: Catalogue) -> Iterator[str]:

@@ -17,6 +17,7 @@ PREFIXES = {
     "rdf": terms.RDF,
     "rdfs": terms.RDFS,
     "owl": terms.OWL,
+    "skos": terms.SKOS,
     "xsd": terms.XSD,
 }
 YAGO, KBP, PROV, OA, RDF, RDFS, XSD = (
@@ -28,6 +29,7 @@ DEFAULT_BASE = "urn:kbpop:entity:"
 
 EXTRACTED = ox.NamedNode(f"{KBP}extracted")
 SUPPORT = ox.NamedNode(f"{KBP}support")
+LABELS = ox.NamedNode(f"{KBP}labels")
 ALIASES = ox.NamedNode(f"{KBP}aliases")
 RUNS = ox.NamedNode(f"{KBP}runs")
 VERDICTS = ox.NamedNode(f"{KBP}verdicts")

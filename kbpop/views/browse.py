@@ -16,6 +16,7 @@ from kbpop.store.claims import StoredClaim
 from kbpop.store.documents import DocumentEntry
 from kbpop.store.facts import Fact
 from kbpop.store.identities import Identity
+from kbpop.store.periods import Period
 from kbpop.store.records import EntityRecord
 from kbpop.store.search import Filter, search
 from kbpop.store.vocabulary import KB, expand, is_literal, shorten, term_of, value_of
@@ -56,6 +57,7 @@ class Edge(NamedTuple):
     confidence: float | None = None
     claim: str | None = None
     """The id of its best claim, which `explain` takes."""
+    periods: tuple[Period, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -88,6 +90,9 @@ class SuggestedMerge(NamedTuple):
     reason: str
     one_evidence: tuple[tuple[str, str], ...]
     other_evidence: tuple[tuple[str, str], ...]
+    one_claims: list[StoredClaim]
+    """The best claims of its surest facts, to show what the documents say of it."""
+    other_claims: list[StoredClaim]
 
 
 def get_document(snapshot: Snapshot, document_id: str) -> StoredDocument:
@@ -100,15 +105,18 @@ def get_document(snapshot: Snapshot, document_id: str) -> StoredDocument:
 
 
 def suggested_merges(snapshot: Snapshot) -> Iterator[SuggestedMerge]:
-    """The most confident first, and each pair of entities once."""
+    """The most confident first, and each pair of entities once, if both stand in a fact."""
     shown = set()
     for found in identities.suggestions(snapshot.db):
         profiles = [identities.profile(snapshot.db, number) for number in (found.one, found.other)]
         one, other = (describe(snapshot, p.identity.iri) for p in profiles if p.identity)
         if (pair := frozenset((one.iri, other.iri))) not in shown:
             shown.add(pair)
-            evidence = (Member.loads(profile.data).profile.evidence for profile in profiles)
-            yield SuggestedMerge(one, other, found.confidence, found.reason, *evidence)
+            ours, theirs = (Member.loads(profile.data).profile.evidence for profile in profiles)
+            if (said := _best_claims(snapshot, one)) and (other_said := _best_claims(snapshot, other)):
+                yield SuggestedMerge(
+                    one, other, found.confidence, found.reason, ours, theirs, said, other_said
+                )
 
 
 def find_entities(snapshot: Snapshot, name: str, limit: int = 20) -> list[Node]:
@@ -166,6 +174,14 @@ def describe(snapshot: Snapshot, term: str) -> Node:
     )
 
 
+def _best_claims(snapshot: Snapshot, entity: Node) -> list[StoredClaim]:
+    db = snapshot.db
+    best = (
+        claim for fact in facts.about(db, entity.iri or "", 3) for claim in claims.of_fact(db, fact.id, 1)
+    )
+    return list({claim.evidence: claim for claim in best}.values())
+
+
 def _against(snapshot: Snapshot, fact: Fact, limit: int) -> Iterator[Edge]:
     """A KB triple that a document states too comes once, as that fact."""
     clashes = list(islice(Judge(snapshot.db, snapshot.rdf, snapshot.knowledge).clashes(fact), limit))
@@ -203,4 +219,4 @@ def _kb_triples(snapshot: Snapshot, iri: str) -> Iterator[tuple[str, str, str]]:
 def _edge(snapshot: Snapshot, fact: Fact) -> Edge:
     subject, object_ = describe(snapshot, fact.subject), describe(snapshot, fact.object)
     [best] = claims.of_fact(snapshot.db, fact.id, 1)
-    return Edge(subject, fact.predicate, object_, fact.status, fact.confidence, best.id)
+    return Edge(subject, fact.predicate, object_, fact.status, fact.confidence, best.id, fact.periods)

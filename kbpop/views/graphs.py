@@ -8,12 +8,13 @@ from kbpop.store.catalogue import ASSERTED, Catalogue, Status
 from kbpop.store.journal import Verdict
 
 from . import provenance
+from .selection import EVERYTHING, Selection
 
 
 def entity(db: Catalogue, ontology: Ontology, iri: str) -> str:
     """A minted entity has a label and a type for as long as it stands in a new fact."""
     found = identities.description(db, iri)
-    if not (found and found.minted and facts.is_in_a_fact(db, iri, only_new=True)):
+    if not (found and found.minted and facts.is_in_a_fact(db, iri, ["new"])):
         return ""
     return provenance.entity_quads(iri, found.label, ontology.classes.get(found.type))
 
@@ -24,8 +25,8 @@ def extracted(db: Catalogue, ontology: Ontology) -> Iterator[str]:
     yield from (entity(db, ontology, iri) for iri in identities.minted_iris(db))
 
 
-def support(db: Catalogue) -> Iterator[str]:
-    return map(provenance.support_quads, facts.asserted(db))
+def support(db: Catalogue, selection: Selection = EVERYTHING) -> Iterator[str]:
+    return map(provenance.support_quads, selection.facts(db))
 
 
 def aliases(db: Catalogue) -> Iterator[str]:
@@ -33,7 +34,12 @@ def aliases(db: Catalogue) -> Iterator[str]:
 
 
 def outgoing(
-    db: Catalogue, base: str, verdicts: Sequence[Verdict], statuses: Sequence[Status], notes: bool
+    db: Catalogue,
+    base: str,
+    verdicts: Sequence[Verdict],
+    statuses: Sequence[Status],
+    notes: bool,
+    selection: Selection = EVERYTHING,
 ) -> Iterator[str]:
     """The claims that may leave the store, with just the documents, runs and verdicts that they refer to.
 
@@ -42,7 +48,7 @@ def outgoing(
     """
     runs, cited = set[str](), set[int | None]()
     for document in documents.entries(db):
-        if found := claims.in_document(db, document.number, statuses):
+        if found := [c for c in claims.in_document(db, document.number, statuses) if selection.has(db, c)]:
             runs.add(document.run)
             cited.update(claim.verdict for claim in found)
             yield provenance.document_quads(document) + "".join(provenance.evidence_quads(document, found))
@@ -51,4 +57,4 @@ def outgoing(
         if notes or verdict.id in cited:
             yield provenance.verdict_quads(verdict if notes else verdict._replace(reviewer="", note=""), base)
     if set(statuses) & set(ASSERTED):
-        yield from support(db)
+        yield from support(db, selection)

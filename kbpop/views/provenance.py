@@ -4,9 +4,11 @@ Users' text only ever enters through `text`, which has Oxigraph escape it.
 """
 
 from collections.abc import Iterable, Iterator
+from itertools import product
 
 import pyoxigraph as ox
 
+from kbpop.plugin import Qualifiers
 from kbpop.store.catalogue import ASSERTED
 from kbpop.store.claims import Evidence, StoredClaim
 from kbpop.store.documents import DocumentEntry, Run
@@ -17,6 +19,7 @@ from kbpop.store.vocabulary import (
     ALIASES,
     EXTRACTED,
     KBP,
+    LABELS,
     OA,
     PREFIXES,
     PROV,
@@ -31,6 +34,8 @@ from kbpop.store.vocabulary import (
 )
 
 SAME_AS = f"{PREFIXES['owl']}sameAs"
+LABEL = f"{RDFS}label"
+ALT_LABEL = f"{PREFIXES['skos']}altLabel"
 
 _A = f"<{RDF}type>"
 _DATE_TYPES = ("gYear", "gYearMonth", "date")
@@ -59,7 +64,7 @@ def document_quads(document: DocumentEntry) -> str:
         _optional(f"{KBP}record", document.record),
         _optional(f"{KBP}title", document.title),
         _optional(f"{KBP}author", document.author),
-        document.date and f"<{KBP}date> {_date(document.date)}",
+        document.date and f"<{KBP}date> {date_literal(document.date)}",
     )
 
 
@@ -83,11 +88,27 @@ def fact_quads(fact: Fact) -> str:
 
 
 def support_quads(fact: Fact) -> str:
-    """Nothing unless it is asserted."""
+    """Its confidence and its periods. Nothing unless it is asserted."""
     if fact.status not in ASSERTED:
         return ""
     iri = f"urn:kbpop:fact:{digest(*fact.triple)}"
-    return _about(iri, SUPPORT, f"<{KBP}combinedConfidence> {_decimal(fact.confidence)}")
+    quads = _about(iri, SUPPORT, f"<{KBP}combinedConfidence> {_decimal(fact.confidence)}")
+    for n, (period, (subject, object_)) in enumerate(product(fact.periods, fact.directions), 1):
+        quads += _about(iri, SUPPORT, f"<{KBP}period> <{iri}:{n}>") + _about(
+            f"{iri}:{n}",
+            SUPPORT,
+            f"{_A} <{KBP}Period>",
+            f"<{KBP}subject> <{subject}>",
+            f"<{KBP}predicate> <{fact.predicate}>",
+            f"<{KBP}object> {written(object_)}",
+            *_qualifiers(period),
+        )
+    return quads
+
+
+def label_quads(iri: str, label: str, others: Iterable[str]) -> str:
+    alternatives = (f"<{ALT_LABEL}> {text(other)}@en" for other in others)
+    return _about(iri, LABELS, label and f"<{LABEL}> {text(label)}@en", *alternatives)
 
 
 def entity_quads(iri: str, label: str, class_iri: str | None) -> str:
@@ -142,7 +163,7 @@ def _claim_quads(document: DocumentEntry, claim: StoredClaim, passage: str) -> s
         f"<{PROV}wasDerivedFrom> <{passage}>",
         f"<{PROV}wasGeneratedBy> <urn:kbpop:run:{document.run}>",
         *(_optional(f"{KBP}extractor", name) for name in claim.extractor.split("+")),
-        *(f"<{KBP}{name}> {_qualifier(name, value)}" for name, value in given(claim.qualifiers).items()),
+        *_qualifiers(claim.qualifiers),
         f"<{KBP}supports> <urn:kbpop:fact:{claim.fact}>" if claim.status in ASSERTED else "",
         f"<{KBP}verdict> <urn:kbpop:verdict:{claim.verdict}>" if claim.verdict else "",
     )
@@ -175,13 +196,17 @@ def _optional(predicate: str, string: str) -> str:
     return string and f"<{predicate}> {text(string)}"
 
 
+def _qualifiers(qualifiers: Qualifiers) -> Iterator[str]:
+    return (f"<{KBP}{name}> {_qualifier(name, value)}" for name, value in given(qualifiers).items())
+
+
 def _qualifier(name: str, value: str | bool) -> str:
     if isinstance(value, bool):
         return f'"true"^^<{XSD}boolean>'
-    return text(value) if name == "role" else _date(value)
+    return text(value) if name == "role" else date_literal(value)
 
 
-def _date(lexical: str) -> str:
+def date_literal(lexical: str) -> str:
     return f"{text(lexical)}^^<{XSD}{_DATE_TYPES[min(lexical.count('-', 1), 2)]}>"
 
 

@@ -14,18 +14,24 @@ from kbpop.inference.changes import Changes
 from kbpop.plugin import Knowledge
 from kbpop.progress import Progress
 from kbpop.store import claims, documents, identities
-from kbpop.store.catalogue import Catalogue, State
+from kbpop.store.catalogue import ASSERTED, Catalogue, State
 from kbpop.store.folder import Folder, sync
 from kbpop.store.journal import Verdict
 from kbpop.store.snapshot import open_view
-from kbpop.store.vocabulary import ALIASES, EXTRACTED, KB, KBP, RDF, RDFS
+from kbpop.store.vocabulary import ALIASES, EXTRACTED, KB, KBP, LABELS, RDF, is_literal
 
 from . import graphs, provenance
+from .labels import labels
 
 _BULK_BYTES = 200_000
 """A bulk load is three times as fast, but has a fixed cost."""
 _HELD_BYTES = 30_000_000
-_DESCRIBING = ((f"{RDFS}label", EXTRACTED), (f"{RDF}type", EXTRACTED), (provenance.SAME_AS, ALIASES))
+_DESCRIBING = (
+    (ox.NamedNode(provenance.LABEL), EXTRACTED),
+    (ox.NamedNode(f"{RDF}type"), EXTRACTED),
+    (ox.NamedNode(provenance.SAME_AS), ALIASES),
+    (None, LABELS),
+)
 
 
 def working_copy(folder: Folder, original: ox.Store | None) -> ox.Store:
@@ -75,6 +81,7 @@ class RdfView:
         self.add(graphs.support(self._db))
         self.add(self._unless_loaded(quads) for quads in graphs.extracted(self._db, self._kb.ontology))
         self.add(self._unless_loaded(quads) for quads in graphs.aliases(self._db))
+        self.add(labels(self._db, self._kb, self.rdf, iri) for iri in identities.iris(self._db))
 
     def update(self, changes: Changes) -> None:
         """Additions are gathered and written last. Each subject is written once, so no removal undoes one."""
@@ -95,8 +102,8 @@ class RdfView:
                 if (before := quads(old)) != (after := quads(new)):
                     self._remove(_parsed(before) if before else ())
                     self.add([after])
-            if (old.status == "new") != (new.status == "new"):
-                entities.update(end for end in (new.subject, new.object) if end.startswith(self._base))
+            if old.status != new.status and (old.status in ASSERTED or new.status in ASSERTED):
+                entities.update(end for end in (new.subject, new.object) if not is_literal(end))
         for iri in entities:
             self._describe(iri)
         self._flush()
@@ -137,11 +144,12 @@ class RdfView:
         quads = graphs.entity(self._db, self._kb.ontology, iri)
         if target := identities.alias_target(self._db, iri):
             quads += provenance.alias_quads(iri, target)
-        quads, subject = self._unless_loaded(quads), ox.NamedNode(iri)
+        quads = self._unless_loaded(quads) + labels(self._db, self._kb, self.rdf, iri)
+        subject = ox.NamedNode(iri)
         present = {
             quad
             for predicate, graph in _DESCRIBING
-            for quad in self.rdf.quads_for_pattern(subject, ox.NamedNode(predicate), None, graph)
+            for quad in self.rdf.quads_for_pattern(subject, predicate, None, graph)
         }
         if not present:
             self.add([quads])

@@ -23,7 +23,8 @@ def test_a_store_of_format_1_opens_with_its_claims_verdicts_and_kb(old):
     kb.export(old.folder / "migrated.jsonl", status="all")
     assert (old.folder / "migrated.jsonl").read_text() == (old.folder / "claims.jsonl").read_text()
     assert [[v.id, v.decision, v.time, v.reviewer, v.note] for v in kb.verdicts()] == saved("verdicts.json")
-    triples = kb.query("SELECT ?s ?p ?o { ?s ?p ?o FILTER (?p != owl:sameAs) }").terms
+    added = "?p = owl:sameAs || EXISTS { GRAPH kbp:labels { ?s ?p ?o } }"  # format 1 had neither
+    triples = kb.query(f"SELECT ?s ?p ?o {{ ?s ?p ?o FILTER (!({added})) }}").terms
     assert sorted(" ".join(map(str, triple)) for triple in triples) == saved("quads.json")
     assert not {"kb", "snapshots", "kbpop-migration"} & {path.name for path in old.store.path.iterdir()}
     old.contents()

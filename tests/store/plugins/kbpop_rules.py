@@ -1,7 +1,7 @@
 """Rule-based plugins whose output a test controls through its sentences.
 
 "Mara Voss was born in Lyon (40)." claims its fact at a confidence of 0.40; with no number, at 0.90.
-"Mara Voss lives in Oslo since 2001." gives its claim a start.
+"Mara Voss lives in Oslo since 2001." gives its claim a start, and "Oslo [end=2005, ended]" any qualifiers.
 """
 
 import os
@@ -75,12 +75,17 @@ class Phrases(Extractor):
                 relation = PHRASES.get(phrase, (None, None))[object_.value is not None]
                 if relation and phrase != self.ignore:
                     percent = re.compile(r" \((\d\d)\)").match(text, object_.end)
-                    since = re.compile(r" since (\d{4})").match(text, object_.end)
-                    confidence, qualifiers = (
-                        int(percent[1]) / 100 if percent else 0.9,
-                        Qualifiers(since[1] if since else ""),
-                    )
+                    confidence = int(percent[1]) / 100 if percent else 0.9
+                    qualifiers = qualifiers_at(text, percent.end() if percent else object_.end)
                     yield Claim(subject, YAGO + relation, object_, confidence, qualifiers=qualifiers)
+
+
+def qualifiers_at(text, offset):
+    if since := re.compile(r" since (\d{4})").match(text, offset):
+        return Qualifiers(since[1])
+    listed = re.compile(r" \[(.*?)\]").match(text, offset)
+    pairs = (item.partition("=") for item in (listed[1].split(", ") if listed else ()))
+    return Qualifiers(**{name: value or True for name, _, value in pairs})
 
 
 @dataclass
