@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from kbpop.plugin import Plugin
+from kbpop.plugin import Plugin, Resolver
 
 from .console import say
 from .display import print_table
@@ -61,6 +61,8 @@ def new(
 def _runs(plugin: type[Plugin]) -> str:
     if suffixes := getattr(plugin, "suffixes", ()):
         return f"on {' '.join(suffixes)}"
+    if issubclass(plugin, Resolver):
+        return "across documents"
     return "always" if plugin.automatic else "when chosen"
 
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Collection, Sequence
 
-from kbpop.plugin import Qualifiers
+from kbpop.plugin import Qualifiers, name_key
 from kbpop.store import documents, identities
 from kbpop.store.catalogue import Catalogue
+from kbpop.store.files import StoredFile
 from kbpop.store.journal import QuotedClaim, QuotedEnd, Reference, Verdict
 from kbpop.store.records import document_key, mint
 from kbpop.store.vocabulary import digest, is_literal
@@ -13,12 +14,17 @@ from .wording import masked
 
 
 def quoting(
-    db: Catalogue, verdicts: Sequence[Verdict], files: Collection[str], gone: Collection[int]
+    db: Catalogue, verdicts: Sequence[Verdict], files: Collection[StoredFile], gone: Collection[int]
 ) -> list[int]:
-    """The verdicts that may hold words of these files, given by key, or of their documents, still stored."""
-    marks = {digest(key) for key in files} | {document_key(key, "") for key in files}
+    """The verdicts that may hold words of these files, or of their documents, which are still stored."""
+    marks = {digest(file.key) for file in files} | {document_key(file.key, "") for file in files}
     gone = set(gone)
-    marks |= {documents.entry(db, number).id for number in gone} if verdicts else set()
+    labels: set[str] = set()
+    for number in gone if verdicts else ():
+        record = documents.load(db, number)
+        marks.add(record.key)
+        labels.update(name_key(entity.label) for entity in record.entities)
+    pruned = any(file.pruned for file in files)  # and so nothing is known of its entities
 
     def is_forgotten(claim: QuotedClaim) -> bool:
         if {claim.file, claim.document} & marks:
@@ -29,10 +35,11 @@ def quoting(
         )
 
     def names(reference: Reference | None) -> bool:
-        return bool(
-            reference
-            and any(key in marks or not documents.number_of(db, key) for key, _ in reference.anchors)
-        )
+        if not (reference and reference.minted):
+            return False
+        keys = [key for key, _ in reference.anchors]
+        lost = pruned and not all(documents.number_of(db, key) for key in keys)
+        return lost or name_key(reference.label) in labels or not marks.isdisjoint(keys)
 
     return [
         v.id for v in verdicts if (v.claim and is_forgotten(v.claim)) or names(v.entity) or names(v.target)
@@ -53,13 +60,21 @@ def erased(db: Catalogue, verdict: Verdict) -> Verdict:
             )
         )
     entity, target = (_remaining(db, reference) for reference in (verdict.entity, verdict.target))
-    if (
-        claim and entity and documents.number_of(db, claim.document)
-    ):  # a link, to an entity that may have gone
-        own = mint(entity.label, entity.type, claim.document)
-        return verdict._replace(target=target or Reference(own.term, own.label, own.type, True))
-    return (
-        verdict._replace(entity=entity, target=target, note="") if not claim and entity and target else void
+    if not claim:
+        kept = (entity, target) == (verdict.entity, verdict.target)
+        return (
+            verdict._replace(entity=entity, target=target, note=verdict.note * kept)
+            if entity and target
+            else void
+        )
+    stays = documents.number_of(db, claim.document)
+    if not (verdict.entity and (stays or documents.with_digest(db, claim.digest))):
+        return void
+    own = mint(
+        verdict.entity.label, verdict.entity.type, claim.document
+    )  # a link, whose target may have gone
+    return verdict._replace(
+        target=target or Reference(own.term, own.label, own.type, True), note=verdict.note * bool(stays)
     )
 
 
@@ -77,10 +92,11 @@ def _is_in_use(db: Catalogue, minted: str) -> bool:
 
 
 def _remaining(db: Catalogue, reference: Reference | None) -> Reference | None:
-    if not reference or not reference.anchors:
+    if not reference or not reference.minted:
         return reference
     anchors = tuple(anchor for anchor in reference.anchors if documents.number_of(db, anchor[0]))
-    return reference._replace(anchors=anchors) if anchors or _is_in_use(db, reference.term) else None
+    own = documents.number_of(db, reference.term.rpartition("-")[2])  # as a link to a new entity makes it
+    return reference._replace(anchors=anchors) if anchors or own or _is_in_use(db, reference.term) else None
 
 
 def _masked(end: QuotedEnd) -> QuotedEnd:

@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from kbpop.extraction.documents import File
@@ -40,6 +41,7 @@ class Files:
         self._stamp = stamp
         self.any_stamp = any_stamp
         self._present: set[int] = set()
+        self._is_bare = cache(_is_bare)
 
     def check(self, file: File) -> DueFile | StoredFile | KbpopError:
         """The stored file itself if it is up to date."""
@@ -53,7 +55,8 @@ class Files:
         stored = files.at(self._db, path)
         if not stored or stored.pruned:
             key = stored.key if stored else ""
-            self._writer.rename(files.add(self._db, self._writer.folder.path, file.root, file.name, key))
+            files.add(self._db, self._writer.folder.path, file.root, file.name, key)
+            self._writer.rename([file.name])
             stored = files.at(self._db, path)
             assert stored
         self._present.add(stored.number)
@@ -79,17 +82,18 @@ class Files:
                 except OSError:
                     continue
 
+    def out_of_reach(self, path: Path) -> Path | None:
+        """What suggests that a missing file's disk is away: a dead link, or a bare mount point."""
+        nearest = next(place for place in (path, *path.parents) if os.path.lexists(place))
+        return nearest if self._is_bare(nearest) else None
 
-def out_of_reach(path: Path) -> Path | None:
-    """What suggests that a missing file's disk is away: a link that leads nowhere, or a bare mount point."""
-    nearest = next(place for place in (path, *path.parents) if os.path.lexists(place))
-    if not nearest.exists():
-        return nearest
-    for parent, folders, names in os.walk(nearest):
+
+def _is_bare(place: Path) -> bool:
+    for parent, folders, names in os.walk(place):
         links = [name for name in folders if os.path.islink(os.path.join(parent, name))]
         if any(not name.startswith(".") for name in names + links):
-            return None
-    return nearest if nearest.is_dir() else None
+            return False
+    return not place.is_file()
 
 
 def follow_moves(writer: Writer, named: Sequence[Path]) -> None:
@@ -106,7 +110,8 @@ def follow_moves(writer: Writer, named: Sequence[Path]) -> None:
         if is_named(folder):
             files.move_folder(writer.db, folder, folder, store)
         elif is_named(moved) and any((moved / name).exists() for name in files.names_in(writer.db, folder)):
-            writer.rename(files.move_folder(writer.db, folder, moved, store))
+            files.move_folder(writer.db, folder, moved, store)
+            writer.rename(files.names_in(writer.db, moved))
 
 
 def forget(writer: Writer, paths: Sequence[str]) -> int:

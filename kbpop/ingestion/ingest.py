@@ -19,7 +19,7 @@ from kbpop.store.records import DocumentRecord
 from kbpop.store.vocabulary import digest
 
 from . import memory
-from .files import DueFile, Files, follow_moves, out_of_reach
+from .files import DueFile, Files, follow_moves
 from .flow import Flow
 from .job import Input, Job
 from .opening import writing
@@ -143,7 +143,7 @@ class _Run:
             ):
                 Flow(writer, files, job, workers, self.report, self.progress, prune).run(due, readers)
         for file in list(files.missing(roots)):
-            if file.documents and (away := out_of_reach(file.path)):
+            if file.documents and (away := files.out_of_reach(file.path)):
                 self.report.out_of_reach += [away] * (away not in self.report.out_of_reach)
             elif prune or not file.documents:
                 self.report.retracted += writer.retract_file(file)

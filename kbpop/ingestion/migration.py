@@ -64,7 +64,7 @@ def _build(new: Store, old: OldStore, home: Folder, progress: Progress) -> None:
         if old.state.get("kb"):
             progress.stage("Copying the KB")
             writer.change_kb(lambda triples, index, _: _copy_kb(old, triples, index), replace=True)
-        _copy_documents(old, writer.db, home.path, progress)
+        _copy_documents(old, writer, home.path, progress)
         verdicts = [_placed(writer.db, verdict) for verdict in old.verdicts]
         # Links and merges are anchored in the entities as they are without them.
         journal.append(new.folder.journal, [v._replace(entity=None, target=None) for v in verdicts])
@@ -87,11 +87,13 @@ def _copy_kb(old: OldStore, triples: ox.Store, index: Path) -> None:
     shutil.copytree(old.index, index, copy_function=os.link, dirs_exist_ok=True)
 
 
-def _copy_documents(old: OldStore, db: Catalogue, home: Path, progress: Progress) -> None:
+def _copy_documents(old: OldStore, writer: Writer, home: Path, progress: Progress) -> None:
+    db = writer.db
     progress.stage("Copying documents", old.count_documents())
     runs = {number: documents.add_run(db, run) for number, run in old.runs().items()}
     for file in old.files():
         files.add(db, home, file.folder, file.within, file.key)
+        writer.rename([file.within])
         stored = files.at(db, bytes(file.folder / file.within))
         assert stored
         files.finish(db, stored.number, file.signature, file.notes, len(file.notes))

@@ -1,6 +1,6 @@
 """The single writer. Each commit publishes records, facts and the RDF view together."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -43,6 +43,7 @@ class Writer:
         """Whether the facts and the view are to be made again from the records."""
         self._changed = self._afresh
         self._map_cleared = self._erasing = False
+        self._renamed: set[str] = set()
 
     @property
     def state(self) -> State:
@@ -134,19 +135,19 @@ class Writer:
 
     def retract_file(self, file: StoredFile, keep_path: bool = True) -> int:
         count = self.retract([version.number for version in documents.in_file(self.db, file.number).values()])
-        self.rename(files.drop(self.db, file.number, keep_path))
+        files.drop(self.db, file.number, keep_path)
+        self.rename([file.within] if file.within else [])
         return count
 
-    def rename(self, numbers: Sequence[int]) -> None:
-        """Note that these documents' files have another name."""
-        if numbers:
-            self._derive().rename(numbers)
+    def rename(self, paths: Iterable[str]) -> None:
+        """Note that files with these paths within their folders have come, gone or moved."""
+        self._renamed.update(paths)
 
     def forget(self, forgotten: Sequence[StoredFile]) -> int:
         """Retract files, and commit to erasing their words. Returns the number of documents."""
         self.commit()
         gone = [v.number for file in forgotten for v in documents.in_file(self.db, file.number).values()]
-        quoting = erasure.quoting(self.db, self._verdicts(), [file.key for file in forgotten], gone)
+        quoting = erasure.quoting(self.db, self._verdicts(), forgotten, gone)
         count = sum(self.retract_file(file, keep_path=False) for file in forgotten)
         self.remember(erasing=quoting)
         self.commit()
@@ -172,6 +173,9 @@ class Writer:
 
     def commit(self) -> None:
         """Apply new verdicts, and publish all that has changed as one state."""
+        if renamed := [number for path in self._renamed for number in files.tell_apart(self.db, path)]:
+            self._derive().rename(renamed)
+        self._renamed = set()
         if fresh := self.fresh_verdicts():
             self._derive().apply(fresh)
             self.remember(verdicts=fresh[-1].id)

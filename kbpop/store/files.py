@@ -10,11 +10,11 @@ from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from .catalogue import Catalogue, inserted
+from .catalogue import Catalogue
 
 _SELECT = (
     "SELECT id, key, path, stamp, signature, notes, skips, "
-    "(SELECT count(*) FROM documents WHERE file = files.id), within IS NULL FROM files"
+    "(SELECT count(*) FROM documents WHERE file = files.id), within FROM files"
 )
 
 
@@ -30,7 +30,12 @@ class StoredFile(NamedTuple):
     skips: int
     """How many of its parts were skipped then."""
     documents: int
-    pruned: bool
+    within: str | None
+    """Its path within its folder. None once it has been pruned."""
+
+    @property
+    def pruned(self) -> bool:
+        return self.within is None
 
     @property
     def path(self) -> Path:
@@ -66,8 +71,8 @@ def key_of(db: Catalogue, document: int) -> str:
     return str(db.execute(query, (document,)).fetchone()[0])
 
 
-def add(db: Catalogue, store: Path, folder: Path, within: str, key: str = "") -> list[int]:
-    """Add a file, or bring back one that was pruned. Returns the documents whose files got another name."""
+def add(db: Catalogue, store: Path, folder: Path, within: str, key: str = "") -> None:
+    """Add a file, or bring back one that was pruned."""
     path = os.fsencode(os.path.join(folder, within))
     key = key or (within if store.is_relative_to(folder) else f"{folder.name}/{within}")
     free, count = key, 1
@@ -75,27 +80,24 @@ def add(db: Catalogue, store: Path, folder: Path, within: str, key: str = "") ->
         count += 1
         free = f"{key}\0{count}"
     db.execute("INSERT OR IGNORE INTO folders VALUES (?, ?)", (bytes(folder), bytes(store)))
-    inserted(
-        db,
+    db.execute(
         "REPLACE INTO files (key, path, folder, within, name) VALUES (?1, ?2, ?3, ?4, ?4)",
         (free, path, bytes(folder), within),
     )
-    return _tell_apart(db, within)
 
 
-def drop(db: Catalogue, file: int, keep_path: bool) -> list[int]:
-    """Take out a file that has no documents. Returns the documents whose files got another name.
+def drop(db: Catalogue, file: int, keep_path: bool) -> None:
+    """Take out a file that has no documents.
 
     With `keep_path`, `forget` can still be asked to erase what the file has left behind.
     """
-    within, folder = db.execute("SELECT within, folder FROM files WHERE id = ?", (file,)).fetchone()
+    (folder,) = db.execute("SELECT folder FROM files WHERE id = ?", (file,)).fetchone()
     if keep_path:
         db.execute("UPDATE files SET within = NULL, name = NULL, signature = '' WHERE id = ?", (file,))
     else:
         db.execute("DELETE FROM files WHERE id = ?", (file,))
         if not db.execute("SELECT 1 FROM files WHERE path > ?1 AND folder = ?1", (folder,)).fetchone():
             db.execute("DELETE FROM folders WHERE path = ?", (folder,))
-    return _tell_apart(db, within)
 
 
 def begin(db: Catalogue, file: int, stamp: str) -> None:
@@ -121,24 +123,26 @@ def names_in(db: Catalogue, folder: Path) -> list[str]:
     return [within for (within,) in db.execute(query, (bytes(folder),))]
 
 
-def move_folder(db: Catalogue, old: Path, new: Path, store: Path) -> list[int]:
-    """Note where a folder and the store now lie. Returns the documents whose files got another name."""
+def move_folder(db: Catalogue, old: Path, new: Path, store: Path) -> None:
+    """Note where a folder and the store now lie."""
     db.execute("DELETE FROM folders WHERE path = ?", (bytes(old),))
     db.execute("REPLACE INTO folders VALUES (?, ?)", (bytes(new), bytes(store)))
-    rows = db.execute("SELECT id, path, within, name FROM files WHERE folder = ?", (bytes(old),)).fetchall()
-    for file, path, _, _ in rows if old != new else ():
+    query = "SELECT id, path FROM files WHERE folder = ?"
+    for file, path in db.execute(query, (bytes(old),)).fetchall() if old != new else ():
         moved = bytes(new / Path(os.fsdecode(path)).relative_to(old))
         db.execute("UPDATE OR IGNORE files SET path = ?, folder = ? WHERE id = ?", (moved, bytes(new), file))
-    return [number for _, _, within, name in rows if within != name for number in _tell_apart(db, within)]
 
 
-def _tell_apart(db: Catalogue, within: str) -> list[int]:
-    """Files with the same path within their folders are named with as much more as tells them apart."""
+def tell_apart(db: Catalogue, within: str) -> list[int]:
+    """Files with the same path within their folders are named with as much more as tells them apart.
+
+    Returns the documents whose files got another name.
+    """
     rows = db.execute("SELECT id, path, name FROM files WHERE within = ?", (within,)).fetchall()
     if len(rows) == 1 and rows[0][-1] == within:
         return []
     paths = [PurePosixPath(path.decode(errors="replace")).parts[1:] for _, path, _ in rows]
-    depth = len(PurePosixPath(within or "").parts)
+    depth = len(PurePosixPath(within).parts)
     while len({parts[-depth:] for parts in paths}) < len(paths) and depth < max(map(len, paths)):
         depth += 1
     renamed = []

@@ -45,6 +45,18 @@ def test_a_document_that_was_pruned_or_moved_is_erased_too(world, fate):
     assert traces(world) == []
 
 
+def test_a_merge_keeps_a_name_until_its_last_document_is_forgotten(world):
+    world.write(first=BORN, other="Mara Voss lives in Oslo.", third="Ivo Brandt lives in Turin.").ingest()
+    world.kb.merge("Mara Voss", SECRET, note="one person")
+    world.write(later=f"{SECRET} lives in Paris.").ingest()
+    world.kb.forget(world.docs / "third.txt")
+    assert world.kb.verdicts()[0].note == "one person"
+    world.kb.forget(world.docs / "first.txt")
+    assert world.claim("Mara").subject.iri == world.claim("Paris").subject.iri
+    world.kb.forget(world.docs / "later.txt")
+    assert traces(world) == []
+
+
 def test_a_rejection_outlasts_the_erasure_of_its_words(world, kbpop):
     world.write(secret=BORN).ingest()
     world.kb.reject(world.claim("was born"))
