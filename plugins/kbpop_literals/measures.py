@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from . import numbers
 from .forms import YAGO, words
 
-_MONEY = frozenset({numbers.DOLLARS, numbers.EUROS, numbers.POUNDS, numbers.YEN, numbers.RUPEES})
+MONEY = frozenset({numbers.DOLLARS, numbers.EUROS, numbers.POUNDS, numbers.YEN, numbers.RUPEES})
 
 
 @dataclass(frozen=True)
@@ -43,16 +43,16 @@ MEASURES = (
         "long length duration", "runs lasts lasted lasting", "MISC",
     ),
     _measure(
-        "hasNumberOfPeople", numbers.INTEGER, "population workforce staff",
-        "inhabitants residents employees people staff", "employs employed employing", "ORG",
+        "hasNumberOfPeople", numbers.INTEGER, "population workforce staff headcount",
+        "inhabitants residents employees people staff associates", "employs employ employed employing", "ORG",
     ),
     _measure("hasPopulationDensity", numbers.PER_SQUARE_KM, "density population-density"),
-    _measure("hasRevenue", _MONEY, "revenue revenues turnover sales", "revenue revenues turnover sales"),
-    _measure("hasBudget", _MONEY, "budget", "budget"),
-    _measure("hasExpenses", _MONEY, "expenses expenditure", "expenses"),
-    _measure("hasGDP", _MONEY, "gdp domestic-product"),
-    _measure("hasExport", _MONEY, "exports"),
-    _measure("hasImport", _MONEY, "imports"),
+    _measure("hasRevenue", MONEY, "revenue revenues turnover sales", "revenue revenues turnover sales"),
+    _measure("hasBudget", MONEY, "budget", "budget"),
+    _measure("hasExpenses", MONEY, "expenses expenditure", "expenses"),
+    _measure("hasGDP", MONEY, "gdp domestic-product"),
+    _measure("hasExport", MONEY, "exports"),
+    _measure("hasImport", MONEY, "imports"),
     _measure("hasUnemployment", numbers.PERCENT, "unemployment unemployment-rate jobless-rate"),
     _measure("hasInflation", numbers.PERCENT, "inflation inflation-rate"),
     _measure("hasPoverty", numbers.PERCENT, "poverty-rate"),

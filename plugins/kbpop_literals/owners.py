@@ -61,7 +61,8 @@ class Owners:
 
     def subject(self, verb: int) -> Mention | None:
         for subject in reversed(self.below(verb, "nsubj", "nsubjpass")):  # "the film Heat" may parse as two
-            return None if self.below(subject, "conj") else self.named(subject)
+            alone = all(self.word(other) == "subsidiaries" for other in self.below(subject, "conj"))
+            return self.named(subject) if alone else None
         dep, head = self.tokens.deps[verb], self.tokens.heads[verb]
         if dep == "acl":
             return self._described(head)
@@ -84,6 +85,14 @@ class Owners:
                 for name in self.below(link, "pobj") if self.word(link) == "of" else ():
                     return self._mention(name)
         return self.subject(head) if dep == "attr" and self.word(head) in BE else None
+
+    def reporter(self, noun: int) -> Mention | None:
+        """The firm in "Norvik said that revenue rose"."""
+        clause = self.tokens.heads[noun]
+        verb = self.tokens.heads[clause]
+        said = self.tokens.deps[clause] == "ccomp" and self.word(verb) in ("said", "reported", "announced")
+        firm = self.subject(verb) if said else None
+        return firm if firm and firm.type == "ORG" else None
 
     def topic(self, token: int) -> Mention | None:
         """The subject of the sentence before a token's."""

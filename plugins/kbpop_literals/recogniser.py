@@ -12,6 +12,7 @@ from .dates import DATE_FORMS, MONTHS, NTHS, bare_year, without_year
 from .forms import Found, any_of
 from .numbers import AMOUNT, NUMBER_FORMS, UNIT_FORMS, WORDS
 from .relative import OPENING_WORDS, Calendar, is_bound
+from .scales import scaled
 from .years import is_year, is_year_before_unit
 
 _FORMS = (*DATE_FORMS, *NUMBER_FORMS)
@@ -67,7 +68,7 @@ def _literals(analysis: Analysis) -> list[Mention]:
                 own[0] = replace(own[0], value=None)
             mentions += own
             done = own[-1].end
-    return mentions
+    return scaled(analysis, mentions)
 
 
 def _spelt_out(analysis: Analysis, token: int, sentence: range, at: int) -> list[Mention]:
