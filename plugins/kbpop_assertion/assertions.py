@@ -1,15 +1,16 @@
 """Whether a text asserts a claim, or only denies, doubts, supposes, plans or asks it."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import product
 from typing import ClassVar
 
 from kbpop.plugin import Analysis, Claim, Mention, Ontology, Relation, Verifier
 
-from .cues import FALLING_SHORT
+from .bearers import is_of_another
+from .cues import CLAUSE_BREAKS, FALLING_SHORT
 from .scope import Statement
 from .sentence import Sentence, has_cue, stems_in
 
@@ -25,14 +26,26 @@ class AssertionRules(Verifier):
     automatic: ClassVar[bool] = True
 
     def verify(self, batch: Sequence[Analysis], ontology: Ontology) -> list[list[Claim]]:
-        return [
-            [
-                claim
-                for claim in analysis.claims
-                if assertions.holds(claim, ontology.relations[claim.relation])
-            ]
-            for analysis, assertions in zip(batch, map(Assertions, batch), strict=True)
-        ]
+        return [list(_standing(analysis, ontology)) for analysis in batch]
+
+
+def _standing(analysis: Analysis, ontology: Ontology) -> Iterator[Claim]:
+    assertions = Assertions(analysis)
+    for claim in analysis.claims:
+        relation = ontology.relations[claim.relation]
+        if assertions.holds(claim, relation) and not is_of_another(analysis, claim, relation):
+            ended = _is_over(analysis, claim)
+            yield replace(claim, qualifiers=replace(claim.qualifiers, ended=True)) if ended else claim
+
+
+def _is_over(analysis: Analysis, claim: Claim) -> bool:
+    """Whether "no longer" stands in the clause between the mentions."""
+    first, last = sorted(analysis.tokens.covering(m).start for m in (claim.subject, claim.object))
+    between = analysis.tokens.words[max(first, last - 12) : last]
+    if "longer" not in between:
+        return False
+    at = between.index("longer")
+    return between[at - 1] == "no" and CLAUSE_BREAKS.isdisjoint(between[at:])
 
 
 class Assertions:
@@ -92,4 +105,5 @@ def _any_asserted(
     statement = min(within, key=lambda s: s.last - s.first)
     short = (words for label, words in FALLING_SHORT.items() if not stems.isdisjoint(label.split()))
     falls_short = any(sentence.word(token) in words for words in short for token in statement.path)
+    falls_short = falls_short and sentence.words(sentence.range.stop - 2, sentence.range.stop) != [":", "won"]
     return not falls_short and not statement.is_doubted

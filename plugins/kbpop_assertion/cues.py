@@ -36,6 +36,7 @@ HEDGES = _words("""
     maybe mistakenly ostensibly perhaps possibly potentially presumably probably purportedly reportedly
     reputedly seemingly supposedly unsuccessfully wrongly tomorrow""")
 ALMOST = _words("almost nearly")
+ASKING = _words("is was are were did does do has have had")
 CONDITIONS = _words("if unless whether lest")
 SUPPOSING = _words("suppose supposing imagine assume assuming provided providing pretend let")
 
@@ -67,9 +68,9 @@ FACTIVE = _inflected(
 """Their clause is true even when they are negated."""
 CARRYING_ON = _inflected("continue leave quit remain resign retire stay")
 """Whoever will, may or will not do this is there already."""
-SAYING = _inflected("say report tell state write hold understand have go") | _words(
-    "said told wrote held understood has"
-)
+SAYING = _inflected(
+    "say report tell state write hold understand have go insist maintain announce declare"
+) | _words("said told wrote held understood has")
 HAPPENING = _inflected(
     "happen occur close complete finalise finalize materialise materialize proceed approve"
 ) | _words("go went take took")
@@ -82,9 +83,15 @@ DOUBTFUL = _words("""
 HEARSAY = _nouns("allegation folklore gossip legend myth rumor rumour speculation tabloid") | _words(
     "some sources unconfirmed unverified tradition"
 )
+TALES = _nouns("fable fairytale folklore hoax legend myth mythology parody prank satire spoof tale")
+"""What is told in them, or by them, is not asserted."""
+INVENTED = _words(
+    "apocryphal bogus debunked doctored fabricated fake false forged hoax satirical spoof viral"
+)
+"""Of a report."""
 NOTIONS = _nouns("""
-    assertion assumption belief chance claim hypothesis idea notion possibility prospect report story
-    suggestion theory""")
+    assertion assumption belief chance claim fable hoax hypothesis idea legend misconception myth notion
+    possibility prospect report story suggestion tale theory""")
 """Nouns whose clause is not asserted."""
 INTENTIONS = _nouns("""
     allegation ambition attempt bid candidacy hope intention negotiation offer plan proposal refusal
@@ -112,6 +119,21 @@ CLAUSE_BREAKS = _words(
     ", ; : ( ) - -- – — and but who whom whose which where when while after before although because"
 )
 
+ASSOCIATES = _nouns("""
+    adviser aide assistant aunt biographer boss brother client colleague competitor cousin critic customer
+    daughter distributor father friend grandfather grandmother granddaughter grandson husband lawyer mentor
+    mother neighbor neighbour nephew niece predecessor rival sister son successor supplier uncle widow widower
+    wife""")
+"""Whoever is one of these to X is not X."""
+IN_LAWS = _words("""
+    law godson goddaughter grandchild granddaughter grandson nephew niece""")
+"""The last word of each, as the parser splits "son-in-law"."""
+UNDERLINGS = _words("ambassador deputy envoy minister senator spokesman spokesperson spokeswoman vice")
+HEADS = _words("""
+    and ceo chair chairman chairwoman chancellor chief director first governor head king leader mayor premier
+    president prime queen""")
+"""With one of these beside it, an underling's title may not be the whole story."""
+
 FALLING_SHORT = {
     "marri spous": _words("engaged engagement betrothed fiance fiancé fiancee fiancée proposed"),
     "won win award prize": _words(
@@ -126,11 +148,18 @@ LOOKING_AHEAD = _words("is are was were going deal agreement option right approv
 RETRACTION = re.compile(
     r"\b(?:which|but (?:this|that|it)|(?:a|the|this) (?:claim|report|story)(?: that| which)?) "
     r"(?:is|was|proved|turned out)(?: later| to be)* "
-    r"(?:false|untrue|not true|wrong|denied|disproved|a myth)\b"
+    r"(?:false|untrue|not true|wrong|denied|disproved|debunked|a myth|a hoax)\b"
+)
+FALSEHOODS = _words("debunked denied disproved fabricated fabrication fake false hoax myth true untrue")
+TAKING_BACK = re.compile(
+    r"(?:but |however , )?(?:this|that|it|(?:the|this|that) (?:claim|report|story|post|article)s?) "
+    r"(?:is|was|were|proved|turned out|has been)(?: later| to be| all| entirely| simply)* "
+    r"(?:false|untrue|not true|fake|fabricated|debunked|disproved|an? (?:\w+ )?(?:myth|hoax|fabrication))"
+    r"(?! that| to)\b"
 )
 
 ANY = _words(
-    "? ?! or rather instead other opposed next down off out event said reported understood disproved"
+    "? ?! or rather instead other opposed next longer down off out event said reported understood disproved"
 ).union(
     *(
         NEGATORS,
@@ -145,6 +174,6 @@ ANY = _words(
         THWARTING,
         REFUSING,
     ),
-    *(DOUBTFUL, HEARSAY, NOTIONS, INTENTIONS, SUPPOSED, UNDONE, *FALLING_SHORT.values()),
+    *(TALES, INVENTED, DOUBTFUL, HEARSAY, NOTIONS, INTENTIONS, SUPPOSED, UNDONE, *FALLING_SHORT.values()),
 )
 """Every cue, but those that only a bare verb can follow."""

@@ -10,6 +10,7 @@ from .sentence import AUXILIARIES, SUBJECTS, Sentence
 from .word_order import is_doubted_in_passing
 
 _COMPLEMENTS = ("xcomp", "ccomp", "pcomp", "csubj", "csubjpass")
+_MODIFIERS = ("poss", "amod", "compound")
 
 
 class Statement:
@@ -35,8 +36,10 @@ class Statement:
 
     def _by_syntax(self) -> bool:
         sentence, top = self.sentence, self.top
-        if len(self.arms) == 1 and self.tokens.deps[self.arms[0][-2:][0]] in SUBJECTS:
-            return False
+        if len(self.arms) == 1 and (
+            self.tokens.deps[self.arms[0][-2:][0]] in SUBJECTS or self.tokens.deps[self.first] in _MODIFIERS
+        ):
+            return False  # taken for granted, whatever is said of it
         reaches_top = True
         for arm in self.arms:
             for n, (child, parent) in enumerate(pairwise(arm)):

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from functools import lru_cache
 from itertools import pairwise
 
-from kbpop.plugin import Analysis, Mention, Tokens
+from kbpop.plugin import TIME, Analysis, Mention, Tokens
 
 from . import cues
 
@@ -18,7 +18,9 @@ def has_cue(tokens: Tokens, number: int) -> bool:
     """A quick look, which clears most sentences."""
     start, stop = tokens.bounds[number : number + 2]
     words = [word.lower() for word in tokens.words[start:stop]]
-    return "VB" in tokens.tags[start:stop] or words[0] in ("had", "were") or not cues.ANY.isdisjoint(words)
+    if "VB" in tokens.tags[start:stop] or words[0] in ("had", "were") or not cues.ANY.isdisjoint(words):
+        return True
+    return not cues.FALSEHOODS.isdisjoint(tokens.words[stop : stop + 14])
 
 
 def stems_in(tokens: Tokens, number: int) -> set[str]:
@@ -39,7 +41,7 @@ class Sentence:
         self._named = {
             token: analysis.entity_number[mention]
             for mention in analysis.by_sentence[number]
-            if mention.kind == "name"
+            if mention.kind == "name" and mention.type != TIME  # "tomorrow" is a cue
             for token in tokens.covering(mention)
         }
         self._words = {token: self._cue(token) for token in self.range}
@@ -129,7 +131,8 @@ class Sentence:
 
     def is_excluded(self, token: int, reach: int) -> bool:
         """Whether a phrase is ruled out: "not in Lima", "rather than Yale", "no office"."""
-        if any(self.word(t) in cues.NOBODY for t in (token, *self.children(token, "det", "preconj"))):
+        negators = (token, *self.children(token, "det", "preconj"))
+        if any(self.word(t) in cues.NOBODY and self.word(t + 1) != "longer" for t in negators):
             return True
         before = min([token, *self.children(token, "det", "compound", "amod", "poss")]) - 1
         if self.word(before) == "not":
@@ -178,7 +181,6 @@ class Sentence:
                 self.is_modal(child)
                 or (word in cues.HEDGES and (child < max(verb, reach) or self.word(child + 1) in (".", ",")))
                 or (word in cues.ALMOST and child < verb)
-                or (word == "longer" and self.word(child - 1) == "no")
                 or (dep in SUBJECTS and (word in cues.NOBODY or self.has(child, cues.NOBODY)))
                 or (
                     dep == "npadvmod"
@@ -200,7 +202,9 @@ class Sentence:
                 return True
             if dep == "parataxis" and (word in cues.DOUBTING or self.is_hearsay(child)):
                 return True
-            if word == "according" and not cues.HEARSAY.isdisjoint(self.words(child, child + 5)):
+            if word == "according" and not cues.HEARSAY.isdisjoint(self.words(child, child + 6)):
+                return True
+            if word in ("in", "per") and child < verb and self.has(child, cues.TALES):
                 return True
         inverted = self.word(self.range.start) in ("had", "were", "should", "nor")
         return inverted and verb in (self.range.start, tokens.heads[self.range.start])
@@ -210,12 +214,19 @@ class Sentence:
         if self.word(verb) not in cues.SAYING:
             return False
         subjects = self.children(verb, "nsubj")
+        if any(self.word(s) in cues.TALES or self.has(s, cues.INVENTED) for s in subjects):
+            return True
         passive = self.word(verb) in ("said", "reported", "understood") and self.children(verb, "auxpass")
         if passive and self.word(verb) == "reported":
             passive = self.children(verb, "xcomp")
         return bool(passive) or any(
             self.word(s) in cues.HEARSAY or self.has(s, cues.HEARSAY) for s in subjects
         )
+
+    def is_retracted(self) -> bool:
+        """Whether the next sentence takes this one back: "This is a myth", "The report was a hoax"."""
+        following = self.tokens.words[self.range.stop : self.range.stop + 14]
+        return bool(cues.TAKING_BACK.match(" ".join(following).lower()))
 
     def is_question(self, after: int) -> bool:
         """Whether the first stop after a token is a question mark."""

@@ -8,6 +8,8 @@ from .sentence import Sentence
 
 def is_doubted_in_passing(sentence: Sentence, first: int, last: int, in_clause: bool) -> bool:
     """Whether a cue stands in the run of words that leads up to the later of two tokens."""
+    if in_clause and sentence.is_retracted():
+        return True
     if first == last:
         return sentence.is_question(last)
     start = last
@@ -22,7 +24,9 @@ def is_doubted_in_passing(sentence: Sentence, first: int, last: int, in_clause: 
         return False
     opening = sentence.words(start, sentence.start_of(first))
     inverted = opening[-1:] == ["did"] and not {"no", "nor", "never"}.isdisjoint(opening)
-    if inverted or sentence.is_question(last):
+    # "Who met Lima's mayor, Ana Ruiz?" does not ask whether she is.
+    verbal = in_clause or any(tag.startswith("VB") for tag in sentence.tokens.tags[first:last])
+    if inverted or (sentence.is_question(last) and (verbal or _is_inverted(sentence, first))):
         return True
     if not in_clause and not any(sentence.tokens.tags[token].startswith("VB") for token in between):
         return False
@@ -33,6 +37,11 @@ def is_doubted_in_passing(sentence: Sentence, first: int, last: int, in_clause: 
     return _opens_in_doubt(opening) or bool(
         cues.RETRACTION.search(" ".join(sentence.words(last, sentence.range.stop)))
     )
+
+
+def _is_inverted(sentence: Sentence, subject: int) -> bool:
+    """As in "Is X" and "Did X", where the parser may miss the verb that follows."""
+    return not cues.ASKING.isdisjoint(sentence.words(subject - 4, subject))
 
 
 def _cue_between(sentence: Sentence, between: range) -> bool:

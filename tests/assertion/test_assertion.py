@@ -115,6 +115,11 @@ Her grandmother never learned that <Ana Ruiz> had married [Bo Lind].
 <Ana Ruiz> starred in [Who Am I]?.
 <Ana Ruiz> will step down as head of [Norvik] in June.
 <Ana Ruiz> may leave [Ajax] this summer.
+<Ana Ruiz> no longer works for [Norvik].
+Who would vote for [Lima] mayor <Ana Ruiz>?
+<Ana Ruiz> is a minister. The firm may leave [Peru]'s capital.
+<Ana Ruiz> was born in [Lima]. It is a myth that she never left.
+<Ana Ruiz> wrote a tale in [Lima].
 """
 UNASSERTED = """
 <Ana Ruiz> will leave for [Oslo] in June.
@@ -191,7 +196,6 @@ Check that <Ana Ruiz> works for [Norvik].
 <Ana Ruiz> was born in {Quito} and never lived in [Lima].
 <Ana Ruiz> met [Bo Lind] but never married |him|. @ is married to
 <Ana Ruiz> did not marry the painter [Bo Lind].
-<Ana Ruiz> no longer works for [Norvik].
 <Norvik> has no office in [Oslo].
 <Norvik> does not own [Halden Tools].
 <Norvik> is not a subsidiary of [Halden Tools].
@@ -250,6 +254,13 @@ Allegedly, <Ana Ruiz> worked for [Norvik].
 Some say <Ana Ruiz> was born in [Lima].
 Rumour has it that <Ana Ruiz> married [Bo Lind].
 Rumours that <Norvik> bought [Halden Tools] spread quickly.
+In the legend, <Ana Ruiz> founded [Lima].
+In Andean mythology, <Ana Ruiz> married [Bo Lind].
+A hoax said that <Ana Ruiz> died in [Lima].
+A fake press release announced that <Norvik> had bought [Halden Tools].
+The myth that <Ana Ruiz> founded [Norvik] lives on.
+A blog wrote that <Ana Ruiz> died in [Lima]. The story was a hoax.
+<Ana Ruiz> died in [Lima]. This is not true.
 According to legend, <Ana Ruiz> founded [Lima].
 According to unconfirmed reports, <Norvik> has bought [Halden Tools].
 It is possible that <Ana Ruiz> studied at [Yale].
