@@ -88,9 +88,9 @@ def measure(data: Path, kb: Knowledge, setup: Setup) -> None:
     ):
         recognised = stages.recognise([parsed], pipeline.recognisers, kb)
         started = time.process_time()
-        (entities,) = pipeline.linker.link(recognised, kb)
+        (linked,) = stages.link(recognised, pipeline.linker, kb)
         seconds += time.process_time() - started
-        counts += tally(article, replace(recognised[0], entities=tuple(entities)), kb)
+        counts += tally(article, linked, kb)
         counts["tokens"] += len(parsed.tokens)
     report(counts)
     print(f"the linker took {1e6 * seconds / counts['tokens']:.1f} µs a token, over {counts['tokens']:,}")

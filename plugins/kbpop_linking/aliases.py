@@ -28,6 +28,7 @@ _ALIAS = re.compile(
 )
 _PASSED_OVER = re.compile(r'^" |\( [^()]* \) |(?<=\( )[^()]*; ')
 """A closing quote, a whole bracket, or the earlier parts of an open one."""
+_MEANING = frozenset({"refer", "refers", "mean", "means"})
 _REACH = 40
 
 
@@ -60,11 +61,21 @@ def join_defined_terms(names: Sequence[Name], tokens: Tokens) -> None:
     for n, term in enumerate(names):
         if term.before != '"' or term.referent.country:
             continue
+        if (name := _meant_by(term, names[n + 1 : n + 5], tokens)) and _is_cut_from(term, name):
+            _join(name, term)
+            continue
         bracket = open_bracket(term.tokens.start, tokens)
         for name in reversed(names[max(0, n - 6) : n]) if bracket else ():
             if 0 <= bracket - name.tokens.stop <= _REACH // 2 and _is_cut_from(term, name):
                 _join(name, term)
                 break
+
+
+def _meant_by(term: Name, later: Sequence[Name], tokens: Tokens) -> Name | None:
+    """The full name in '"Norvik" and "we" refer to Norvik Tools Ltd'."""
+    name = next((name for name in later if name.before != '"'), None)
+    between = tokens.words[term.tokens.stop : name.tokens.start] if name else ()
+    return name if len(between) <= _REACH and not _MEANING.isdisjoint(between[-3:]) else None
 
 
 def _is_cut_from(term: Name, name: Name) -> bool:
@@ -88,7 +99,7 @@ def join_acronyms(names: Sequence[Name], tokens: Tokens) -> None:
     acronyms = [n for n, name in enumerate(names) if _is_acronym(name.text)]
     if not acronyms:
         return
-    explained = set()
+    explained = {names[n].words for n in acronyms if names[n].alias}
     for n in acronyms:
         short = names[n]
         for first, second in zip(names[max(0, n - 1) : n + 1], names[max(1, n) : n + 2], strict=False):

@@ -1,12 +1,14 @@
 """Choose each referent's entity in the KB, or none: a wrong link is worse than a new entity."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 
 from kbpop.plugin import Knowledge, KnownEntity, Tokens
 
 from .candidates import Candidate, candidates
-from .lexicon import COMMON_NAMES, GIVEN_NAMES, LOC, PER, Country
+from .lexicon import COMMON_NAMES, EVERYDAY_JOBS, GIVEN_NAMES, KIN, LOC, PER, PERSON_NOUNS, Country
+from .places import region_of
 from .referents import Name, Referent, words_of
 
 WEIGHTS = {
@@ -51,13 +53,15 @@ _WINDOW = 10
 _HUB = 300
 """A neighbour with this many facts, such as a country, is next to too much to prove a lot."""
 _FAMOUS = 50
+_PUBLIC = PERSON_NOUNS.keys() - EVERYDAY_JOBS - KIN - {"man", "woman"}
+_AGE_AND_TOWN = re.compile(r", \d\d , of [A-Z]")
 
 
 def link_to_kb(referents: Sequence[Referent], tokens: Tokens, kb: Knowledge) -> None:
     for referent, options in weigh(referents, tokens, kb):
         odds = [math.exp(_score(option)) for option in options]
         best = options[odds.index(max(odds))]
-        if max(odds) >= _SURE * (1 + sum(odds)) and not _may_be_namesake(referent, best, kb):
+        if max(odds) >= _SURE * (1 + sum(odds)) and not _may_be_namesake(referent, best, tokens, kb):
             referent.identify(best.entity)
 
 
@@ -65,7 +69,9 @@ def weigh(
     referents: Sequence[Referent], tokens: Tokens, kb: Knowledge
 ) -> Iterator[tuple[Referent, list[Candidate]]]:
     """Each referent that is still to be linked, with its candidates and all the evidence for them."""
-    regions = _regions(referents, tokens)
+    places = {name.tokens.start: name for r in referents if r.sort == LOC for name in r.names}
+    named = (name for referent in referents if referent.sort != PER for name in referent.names[2::-1])
+    regions = {name.referent: region for name in named if (region := region_of(name, places, tokens))}
     options: dict[Referent, list[Candidate]] = {}
     likeliest: dict[Referent, KnownEntity] = {}
     for referent in referents:
@@ -114,20 +120,6 @@ def _country(country: Country, kb: Knowledge) -> KnownEntity | None:
     return max(found, key=lambda entity: entity.prominence, default=None)
 
 
-def _regions(referents: Sequence[Referent], tokens: Tokens) -> dict[Referent, Name]:
-    """The "Texas" of each "Paris, Texas", unless the two stand in a list."""
-    places = {name.tokens.start: name for r in referents if r.sort == LOC for name in r.names}
-    regions = {}
-    for referent in referents:
-        for name in referent.names[:3] if referent.sort != PER else ():
-            region = places.get(name.tokens.stop + 1)
-            if region and region.before == "," and name.before != ",":
-                after = range(region.tokens.stop, min(region.tokens.stop + 4, len(tokens)))
-                if not any(tokens.words[t] in ("and", "or") and t + 1 in places for t in after):
-                    regions[referent] = region
-    return regions
-
-
 def _placing(option: Candidate, region: Name, known: KnownEntity | None, kb: Knowledge) -> str:
     if not option.qualifier.isdisjoint(region.words) or (
         known and kb.neighbours(option.entity.iri, [known.iri])
@@ -146,14 +138,16 @@ def _notable_company(
     return {r for r, others in zip(people, windows, strict=True) if sum(others) >= max(2, len(others) / 3)}
 
 
-def _may_be_namesake(referent: Referent, best: Candidate, kb: Knowledge) -> bool:
-    """Whether the type differs or the name is bare or common, and nothing vouches for the KB's entity.
+def _may_be_namesake(referent: Referent, best: Candidate, tokens: Tokens, kb: Knowledge) -> bool:
+    """Whether there is cause for doubt, such as a common name, and nothing vouches for the KB's entity.
 
     Wikipedia, which the weights come from, writes of the notable John Smith. Other texts seldom do.
     """
     entity, qualifier, evidence = best
     if evidence["neighbours"] or evidence.get("qualifier nearby", 0) > 0.5:
         return False
+    if referent.sort == PER and _is_private(referent, tokens):
+        return True
     if "other type, one word" in evidence:
         return not evidence.get("club in sport")
     if "other type" in evidence:
@@ -165,6 +159,13 @@ def _may_be_namesake(referent: Referent, best: Candidate, kb: Knowledge) -> bool
     if referent.sort != PER or vouched:
         return False
     return bool(qualifier) or (len(rest) == 1 and first in GIVEN_NAMES and _is_common(rest[0], first, kb))
+
+
+def _is_private(person: Referent, tokens: Tokens) -> bool:
+    """Whether the text brings in a member of the public: "a dental nurse", or "X, 34, of Leeds"."""
+    stop = person.names[0].tokens.stop
+    everyday = not EVERYDAY_JOBS.isdisjoint(person.nouns) and person.nouns.isdisjoint(_PUBLIC)
+    return everyday or bool(_AGE_AND_TOWN.match(" ".join(tokens.words[stop : stop + 5])))
 
 
 def _is_common(surname: str, but: str, kb: Knowledge) -> bool:

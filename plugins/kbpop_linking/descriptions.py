@@ -56,6 +56,10 @@ def _nouns_for(name: Name, tokens: Tokens) -> Iterator[int]:
         found += dependents(parent, tokens, "attr")
     elif deps[head] == "appos":
         found.append(parent)
+    elif name.before in ("named", "called") and name.tokens.start > 1:
+        found.append(name.tokens.start - 2)
+    elif deps[head] == "nsubj" and words[parent : parent + 2] in (("works", "as"), ("worked", "as")):
+        found += dependents(parent + 1, tokens, "pobj")
     elif words[parent] == "of" and words[owner := tokens.heads[parent]] in (*_TOWNS, "state"):
         found.append(owner)
     for noun in found:

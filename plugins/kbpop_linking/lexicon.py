@@ -60,6 +60,9 @@ FUNCTION_WORDS = _LISTS["function-words"]
 GENERIC_NOUNS = _LISTS["generic-nouns"]
 """Never a name on their own, with or without an article."""
 HEADLINE_VERBS = _LISTS["headline-verbs"]
+HEADING_WORDS = _LISTS["heading-words"]
+EVERYDAY_JOBS = _LISTS["everyday-jobs"]
+"""Callings for which few people are in a KB."""
 OFFICES = _LISTS["offices"]
 CORPORATE_CUES = _LISTS["corporate-cues"]
 """After "we" or "our", these show that a firm is speaking."""

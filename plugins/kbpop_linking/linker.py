@@ -14,6 +14,7 @@ from .grouping import group
 from .labels import label, without_article
 from .lexicon import LOC, PER, SORTS
 from .narrators import find_narrators
+from .places import name_towns_after_states
 from .references import References
 from .referents import Referent, read_name
 from .retyping import evident_sort
@@ -41,6 +42,7 @@ def entities_of(analysis: Analysis, kb: Knowledge, chooser: Chooser = CHOOSER) -
             names.append(name)
     name_national_teams(names, analysis.tokens)
     spell_out(names, analysis.tokens)
+    name_towns_after_states(names, analysis.tokens)
     referents = [referent for referent in group(analysis, names, kb) if not is_generic(referent)]
     for referent in referents:
         if referent.country:

@@ -4,13 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import compress, count
+from itertools import compress, count, islice
 
 from kbpop.plugin import Analysis, Tokens
 
 from .lexicon import CORPORATE_CUES, LEGAL_FORMS, LOC, NOUN_SORT, ORG, PER
 from .people import person_name
 from .referents import Name, Referent, words_of
+from .short_forms import without_legal_form
 from .syntax import SUBJECTS, open_bracket
 
 _FIRM_TERMS = ("Company", "Registrant")
@@ -18,7 +19,9 @@ _WE = frozenset({"we", "We", "our", "Our"})
 _TERMS = _WE | {*_FIRM_TERMS, "company", "Issuer", "Partnership", "Trust", "Fund", "Parent"}
 _TERMS |= {noun.title() for noun, sort in NOUN_SORT.items() if sort == ORG}
 _WITH_OTHERS = frozenset({"subsidiaries", "Subsidiaries", "collectively", "together"})
-_WEBSITE = re.compile(r"(?i)\bour\s+(?:\w+\s+){0,2}?web\s?site\b[^.]{0,50}?\bwww\.([\w-]+)\.")
+_WEBSITE = re.compile(r"www\.([\w-]+)\.(?!gov)")
+_OURS = re.compile(r"(?i)\b(?:our|we|company['’]s)\s[^.]{0,40}?(?:web\s?site|internet)\b[^.]*$")
+_RENAMED = ("our", "name", "to")
 _OPENING = 6
 """The sentences in which a firm introduces itself, headings included."""
 
@@ -76,6 +79,7 @@ def _owner(term: int, names: dict[int, Name], tokens: Tokens) -> Referent | None
 
     def firms(start: int, stop: int) -> Iterator[Name]:
         found = (names[token] for token in range(max(start, term - 150), stop) if token in names)
+        found = (n for n in found if n.before not in ("a", "an"))  # "a Texas corporation"
         return (
             n for n in found if n.referent.sort == ORG or n.words[-1] in LEGAL_FORMS or not n.referent.sort
         )
@@ -113,15 +117,14 @@ def _evident_firm(analysis: Analysis, referents: Sequence[Referent], first_cue: 
     """The firm that has "our website", that the document opens with, or that it keeps returning to."""
     tokens = analysis.tokens
     firms = [referent for referent in referents if referent.sort == ORG]
-    if site := _WEBSITE.search(analysis.document.text):
-        domain = "".join(words_of(site[1]))
-        for firm in firms:
-            if any(domain in ("".join(name.words[:n]) for n in range(1, 5)) for name in firm.names[:3]):
-                return firm
+    if owner := _renamed(firms, tokens) or _site_owner(firms, analysis.document.text):
+        return owner
     for firm in firms[:2]:
         name = firm.names[0]
         number = tokens.sentence_at(name.mention.start)
-        alone = len(tokens.sentences[number]) <= len(name.tokens) + 1
+        alone = len(tokens.sentences[number]) <= len(name.tokens) + 1 and (
+            len(firm.names) > 1 or _is_incorporated(firm)
+        )
         leads = tokens.deps[name.head] in SUBJECTS and tokens.deps[tokens.heads[name.head]] == "ROOT"
         earlier = tokens.words[: min(name.head, 300)]
         if number < _OPENING and name.head < first_cue and (alone or leads) and _WE.isdisjoint(earlier):
@@ -129,12 +132,40 @@ def _evident_firm(analysis: Analysis, referents: Sequence[Referent], first_cue: 
     acts = Counter(
         firm
         for firm in firms
-        if any(name.words[-1] in LEGAL_FORMS for name in firm.names)
+        if _is_incorporated(firm)
         for name in firm.names
         if tokens.deps[name.head] in (*SUBJECTS, "poss")
     )
     (first, most), (_, second), *_ = [*acts.most_common(2), (None, 0), (None, 0)]
     return first if most >= 3 * max(second, 1) else None
+
+
+def _renamed(firms: Sequence[Referent], tokens: Tokens) -> Referent | None:
+    """The last X of "we changed our name to X"."""
+    starts = ((name.tokens.start, firm) for firm in firms for name in firm.names if name.before == "to")
+    found = {start: firm for start, firm in starts if tokens.words[start - 3 : start] == _RENAMED}
+    return found[max(found)] if found else None
+
+
+def _site_owner(firms: Sequence[Referent], text: str) -> Referent | None:
+    sites = (
+        site
+        for site in _WEBSITE.finditer(text)
+        if _OURS.search(text, max(0, site.start() - 150), site.start())
+    )
+    for site in islice(sites, 5):
+        domain = "".join(words_of(site[1]))
+        spelt = ((firm, "".join(without_legal_form(name.words))) for firm in firms for name in firm.names[:5])
+        named = [
+            firm for firm, name in spelt if name == domain or (len(domain) > 4 and name.startswith(domain))
+        ]
+        if named:
+            return max(named, key=lambda firm: (_is_incorporated(firm), len(firm.names)))
+    return None
+
+
+def _is_incorporated(firm: Referent) -> bool:
+    return any(name.words[-1] in LEGAL_FORMS for name in firm.names)
 
 
 def _author(author: str, referents: Sequence[Referent]) -> Referent | None:

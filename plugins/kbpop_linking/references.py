@@ -33,6 +33,8 @@ _WEIGHTS = {
     "amod": 0.1,
 }
 _AHEAD = 2.0
+_DIVISIONS = ("business", "brand", "subsidiary", "supplier", "operator", "manufacturer", "chain")
+"""A firm that says "we" means another by these."""
 _PLURAL = "(plural)"
 _AGE = ("-", "year", "-", "old")
 
@@ -41,7 +43,7 @@ class References:
     def __init__(
         self, analysis: Analysis, referents: Sequence[Referent], narrators: Narrators, chooser: Chooser
     ) -> None:
-        self._terms, self._chooser = narrators.terms, chooser
+        self._terms, self._firm, self._chooser = narrators.terms, narrators.firm, chooser
         self._tokens = tokens = analysis.tokens
         self._at: dict[int | None, Referent] = {name.head: r for r in referents for name in r.names}
         literals = (tokens.covering(m) for m in analysis.mentions if m.type in LITERAL_TYPES)
@@ -174,7 +176,10 @@ class References:
         definite = determiner in ("the", "this") and (tag != "NNP" or first == token - 1)
         if noun in self._nouns and definite and not syntax.is_singled_out(token, tokens):
             traits = modifiers(token, tokens)
-            if found := self._antecedent(token, "description", lambda r: answers_to(r, noun, traits)):
+            other = self._firm if noun in _DIVISIONS else None
+            if found := self._antecedent(
+                token, "description", lambda r: r is not other and answers_to(r, noun, traits)
+            ):
                 self._refer(found, first, token, "description")
                 return
         unnamed = self._at[token] = Referent(

@@ -5,12 +5,13 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 
-from kbpop.plugin import Analysis, Mention, Tokens
+from kbpop.plugin import Analysis, Mention, Tokens, name_key
 
 from .lexicon import (
     DETERMINERS,
     FUNCTION_WORDS,
     GENERIC_NOUNS,
+    HEADING_WORDS,
     HEADLINE_VERBS,
     LOC,
     MISC,
@@ -87,9 +88,18 @@ def _name_within(text: str, type: str) -> tuple[int, int]:
             first, last = _name_within(inside, type)
             return start + 1 + first, start + 1 + last
     name = text[start:end]
+    if type in (PER, ORG, LOC) and _is_heading(name):
+        return 0, 0
     numbered = type not in (PER, ORG, LOC) and any(map(str.isdigit, name))  # the novel "1984"
     lettered = _LETTER.search(name) and name.lower() not in ("'s", "’s")
     return (start, end) if lettered or numbered else (0, 0)
+
+
+def _is_heading(name: str) -> bool:
+    """As "ITEM 1", "Company Overview" and the "B" of a list are. "D" and "R" may be parties."""
+    words = name_key(name).split()
+    letter = len(name) == 1 and name in "ABCEFGH"
+    return letter or all(word in HEADING_WORDS or word.isdigit() for word in words)
 
 
 def _balanced(text: str) -> tuple[int, int]:

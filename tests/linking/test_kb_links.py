@@ -24,6 +24,9 @@ Hale playsFor Orn_Rovers_F.C.
 Ugo_Benn_(footballer) playsFor Orn_Rovers_F.C.
 Hale playsFor Wales_national_football_team
 Cardiff isLocatedIn Wales
+Gary isLocatedIn Indiana
+Lebanon isLocatedIn Asia
+Ohio isLocatedIn United_States
 Ian_Holm directed Red_Harbour_(film)
 Eva_Lind created Red_Harbour_(novel)
 """
@@ -43,6 +46,16 @@ He lives in [Paris|L], [Ohio|L]. > - Ohio
 He lives in [Springfield|L], [Illinois|L]. > Springfield,_Illinois Illinois
 He lives in [Springfield|L]. > -
 He saw [Paris|L], [Oslo|L] and [Lyon|L]. > Paris Oslo Lyon
+He lives in the [Texas|L] town of [Paris|L]. > Texas Paris,_Texas
+[Paris|L] is a town in [Texas|L]. > Paris,_Texas Texas
+He lives in the [Ohio|L] town of [Indiana|L]. [Indiana|L] is small. > Ohio - -
+He lives in [Lebanon|L], [Ohio|L]. > - Ohio
+He toured [Indiana|L], [Ohio|L] and [Texas|L]. > Indiana Ohio Texas
+In [Lebanon|L], [Ohio|L] farmers sell wheat. > Lebanon Ohio
+A plumber named [Mara Voss] won. > -
+[Mara Voss], a school nurse, won. > -
+[Mara Voss], 34, of [Cardiff|L], won. > - Cardiff
+[Mara Voss], a nurse, was born in [Lyon|L]. > Mara_Voss Lyon
 [Halden|O] sells drills. > Halden_Inc.
 [Phoenix|O] sells books. > -
 [John Smith] is a plumber in [Oslo|L]. > - Oslo
