@@ -11,6 +11,8 @@ from kbpop.plugin import KbpopError, Ontology
 
 FORMAT = 2
 BUNDLED = Path(__file__).parent / "bundled"
+BY_NAME = Path("bundled")
+"""What a person gives for the bundled model."""
 MANIFEST = "model.json"
 _ONTOLOGY = "ontology.json"
 
@@ -41,11 +43,13 @@ class Model:
     """Those that follow its own `ner` and `relations`, besides the automatic ones."""
     withheld: Sequence[str] = ()
     """The relations that it gets wrong too often to assert. Their claims stay weak."""
+    unchecked: Sequence[str] = ()
+    """The extractors whose confidences were never compared with enough labelled claims."""
 
     @classmethod
     def open(cls, folder: Path | None = None) -> "Model":
         """The model in a folder, or the bundled one."""
-        folder = (folder or BUNDLED).absolute()
+        folder = (BUNDLED if not folder or (folder == BY_NAME and not folder.exists()) else folder).absolute()
         try:
             manifest = json.loads((folder / MANIFEST).read_bytes())
             if (version := manifest.pop("format")) > FORMAT:
@@ -63,6 +67,14 @@ class Model:
     def scores(self) -> Scores:
         """How the default extractors did on documents that they had not been trained on."""
         return self.held_out_scores.get(team(self.relations), {})
+
+    def is_checked(self, extractor: str, relation: str) -> bool:
+        """Whether the confidences of an extractor that learns were compared with labels for a relation."""
+        return extractor not in self.unchecked and relation in self.learnt.get(extractor, ())
+
+    def holder(self, verifier: str) -> "Model":
+        """The model whose weights a verifier has: this one or, if it has none, the bundled one."""
+        return self if verifier in self.parts else Model.open()
 
     def ontology(self) -> Ontology:
         from kbpop.ontology.saving import from_json

@@ -162,6 +162,7 @@ class KnowledgeBase:
         base: PathLike | None = None,
         keep: Names = (),
         per_relation: int | None = None,
+        teacher_claims: int | None = None,
         endpoint: str | None = None,
         export: PathLike | None = None,
         workers: int | None = None,
@@ -172,7 +173,11 @@ class KnowledgeBase:
 
         files = as_paths(corpus), as_paths(labelled), as_paths(calibrate_on)
         return train(
-            Material(*files, per_relation or Material.per_relation),
+            Material(
+                *files,
+                per_relation or Material.per_relation,
+                Material.teacher_claims if teacher_claims is None else teacher_claims,
+            ),
             Path(out).expanduser(),
             Plan(ner, as_strings(relations), settings or {}, as_path(base), as_strings(keep)),
             self._training_store(),

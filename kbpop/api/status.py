@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from kbpop.extraction.setup import own_relations
 from kbpop.ingestion import memory
+from kbpop.plugin import sentence_for
 from kbpop.store import Snapshot, documents, facts
 
 
@@ -30,6 +32,8 @@ class Overview:
     """The options that the store remembers."""
     version: int
     """Grows with every commit."""
+    sentences: dict[str, str]
+    """The sentence by which each of the user's own relations is understood."""
 
 
 def overview(snapshot: Snapshot) -> Overview:
@@ -38,6 +42,7 @@ def overview(snapshot: Snapshot) -> Overview:
     relations: dict[str, dict[str, int]] = {}
     for (relation, status), count in facts.tallies(db, "facts").items():
         relations.setdefault(relation, {})[status] = count
+    own = own_relations(snapshot.knowledge.ontology) if state.kb else []
     return Overview(
         documents=sum(by_kb.values()),
         outdated=sum(count for kb, count in by_kb.items() if kb != state.kb_version),
@@ -53,4 +58,5 @@ def overview(snapshot: Snapshot) -> Overview:
         model_folder=memory.as_setup(state.setup, snapshot.folder.path).model,
         setup=memory.described(state.setup),
         version=state.view,
+        sentences={relation.iri: sentence_for(relation) for relation in own},
     )

@@ -137,6 +137,11 @@ def _summarise(report: "Report", store: Path) -> None:
     if report.unreachable:
         say(f"\nThe model cannot extract: {', '.join(relation_name(r.iri) for r in report.unreachable)}.")
         say("`kbpop train` learns them. owl:equivalentProperty and owl:inverseOf map known ones onto them.")
+    if report.unchecked:
+        names = [relation_name(relation.iri) for relation in report.unchecked]
+        more = f" and {len(names) - _LISTED:,} more" if len(names) > _LISTED else ""
+        say(f"\nConfidences are unchecked for: {', '.join(names[:_LISTED])}{more}.")
+        say("Review a hundred claims, and `kbpop train` learns from the verdicts and measures the result.")
     if report.facts["new"] or report.facts["known"]:
         export, serve = (next_command(command, store) for command in ("export --format csv", "serve"))
         say(f"\nNext: {export}, or {serve} to browse and review")

@@ -137,6 +137,9 @@ def status(model: ModelOption = None, store: StoreOption = DEFAULT_STORE) -> Non
     for name, value in lines.items():
         print(printable(f"{name:<11}{value}"))
     _print_relations(found, model)
+    if found.sentences:
+        print("\nYour relations are read as these sentences. kbp:sentence in the ontology words one anew.")
+        print_table(["relation", "sentence"], [[relation_name(r), s] for r, s in found.sentences.items()])
 
 
 def _print_relations(found: "Overview", folder: Path | None) -> None:

@@ -35,7 +35,7 @@ commands = typer.Typer()
 def train(
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write the model.")],
     corpus: Annotated[
-        list[Path] | None, typer.Argument(metavar="[CORPUS]...", help="Documents for the KB to label.")
+        list[Path] | None, typer.Argument(metavar="[CORPUS]...", help="Unlabelled documents.")
     ] = None,
     labelled: Annotated[
         list[Path] | None, typer.Option(metavar="FILE", help="Labelled documents, as JSONL or CoNLL.")
@@ -46,13 +46,21 @@ def train(
     ] = None,
     ner: NerOption = None,
     relations: RelationsOption = None,
-    base: Annotated[Path | None, typer.Option(metavar="DIR", help="A model to start from.")] = None,
+    base: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="A model to start from, or `bundled`.")
+    ] = None,
     keep: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="A part of the base model to use as it is.")
     ] = None,
     per_relation: Annotated[
         int | None,
         typer.Option(min=1, metavar="N", help="The most passages to keep for each relation."),
+    ] = None,
+    teacher_claims: Annotated[
+        int | None,
+        typer.Option(
+            min=0, metavar="N", help="How many claims the large verifier labels, for relations with no facts."
+        ),
     ] = None,
     endpoint: Annotated[
         str | None, typer.Option(metavar="URL", help="Supervise from this SPARQL endpoint, not the store.")
@@ -64,9 +72,9 @@ def train(
     workers: WorkersOption = None,
     store: StoreOption = DEFAULT_STORE,
 ) -> None:
-    """Learn a model from the store's KB and any text. Labelled documents are optional."""
-    if not (corpus or labelled or (base and calibrate_on)):
-        raise typer.BadParameter("give a corpus, --labelled documents, or both")
+    """Learn a model from any text, the store's KB and verdicts, and labelled documents."""
+    if not (corpus or labelled or (base and calibrate_on) or store.exists()):
+        raise typer.BadParameter("give a corpus, --labelled documents, or a store with verdicts")
     from kbpop import KnowledgeBase
 
     with progress_bar() as progress:
@@ -81,6 +89,7 @@ def train(
             base=base,
             keep=keep or (),
             per_relation=per_relation,
+            teacher_claims=teacher_claims,
             endpoint=endpoint,
             export=export,
             workers=workers,
@@ -162,11 +171,12 @@ def _report_training(trained: "Trained") -> None:
     ]
     if rows:
         _table(("relation", "positives", "negatives", "precision", "recall"), rows)
-        say(
-            "Precision and recall are on held-out documents."
-            if model.scores
-            else "Too few documents to hold any out."
-        )
+        if any(trained.tallies.get(iri, [0])[0] for iri in model.scores):
+            say("Precision and recall are on held-out documents.")
+        else:
+            say("No held-out document has a labelled fact, so precision and recall are not known.")
+        if model.unchecked:
+            say("Confidences are unchecked, so none is above 0.8. Verdicts or labelled documents check them.")
         if scarce := [relation_name(r) for r, t in trained.tallies.items() if t.positives < FEW_EXAMPLES]:
             say(f"Too few examples (under {FEW_EXAMPLES}) for: {', '.join(sorted(scarce))}.")
     say(f"Trained model {model.name} on {counted(trained.documents, 'document')}.")

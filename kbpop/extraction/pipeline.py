@@ -5,7 +5,17 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from kbpop.model import Model
-from kbpop.plugin import Analysis, Claim, Document, JointExtractor, Knowledge, Trainable, Verifier
+from kbpop.plugin import (
+    Analysis,
+    Claim,
+    Document,
+    JointExtractor,
+    Knowledge,
+    OpenVerifier,
+    Schema,
+    Trainable,
+    Verifier,
+)
 from kbpop.registry import ROLES, Registry, Role
 
 from . import stages
@@ -21,6 +31,8 @@ FLOOR = 0.25
 """Claims less likely than this are not worth keeping, even as weak ones."""
 _WORTH_VERIFYING = 0.08
 """The floor while a trained verifier is still to come, since that may raise a claim."""
+_SUREST_UNCHECKED = 0.8
+"""Unchecked confidences above even odds are drawn in, in their order, so that none passes this."""
 
 
 class Proposal(NamedTuple):
@@ -31,7 +43,9 @@ class Proposal(NamedTuple):
 
 
 class Pipeline:
-    def __init__(self, setup: Setup, kb: Knowledge, registry: Registry | None = None) -> None:
+    def __init__(
+        self, setup: Setup, kb: Knowledge, registry: Registry | None = None, *, training: bool = False
+    ) -> None:
         registry = registry or Registry()
         self.setup = setup.resolved(registry)
         self.model = Model.open(setup.model)
@@ -43,6 +57,21 @@ class Pipeline:
         learnt = self.model.ontology()
         self.ontology = replace(learnt, relations={**kb.ontology.relations, **learnt.relations})
         self._translations = translations(learnt, kb.ontology)
+        self._weighted = _trainable(self.verifiers)
+        lent = self._weighted - self.model.parts.keys()
+        self._lent_calibrations = {name: Model.open().calibrations.get(name) for name in lent}
+
+        chosen = self.setup.zero_shot(registry)
+        untaught = self.setup.untaught(kb.ontology, registry) if chosen else []
+        open_verifiers = [verifier for verifier in self.verifiers if isinstance(verifier, OpenVerifier)]
+        self.schema = Schema(untaught, kb, open_verifiers, training)
+        self.zero_shot: dict[Role, list[Any]] = {role: [] for role in ROLES}
+        for role, name in chosen if untaught else ():
+            plugin = _loaded(role, name, self.setup, self.model, registry)
+            plugin.adopt(self.schema)
+            self.zero_shot[role].append(plugin)
+        self.extractors += self.zero_shot["extractor"]
+        self._learners = _trainable(self.extractors)
 
     def analyse(self, documents: Sequence[Document]) -> list[Analysis]:
         with blaming("parser"):
@@ -55,8 +84,13 @@ class Pipeline:
         if isinstance(first, JointExtractor):
             joint, first = first, OnePass(first)
             extractors = [first if extractor is joint else extractor for extractor in extractors]
-        batch = stages.link(stages.recognise(parsed, [first, *others], self.kb), self.linker, self.kb)
-        return self.relate(batch, extractors)
+        return self.relate(self.link(stages.recognise(parsed, [first, *others], self.kb)), extractors)
+
+    def link(self, batch: Sequence[Analysis]) -> list[Analysis]:
+        """Fill in the entities, once the zero-shot recognisers have revised the mentions."""
+        for recogniser in self.zero_shot["recogniser"]:
+            batch = stages.recognise(batch, [recogniser], self.kb)
+        return stages.link(batch, self.linker, self.kb)
 
     def relate(self, batch: Sequence[Analysis], extractors: Sequence[Any] = ()) -> list[Proposal]:
         """The candidates in documents whose entities are known."""
@@ -76,7 +110,7 @@ class Pipeline:
         names = [extractor.name for extractor in self.extractors]
         judged = confidences(analysis, votes(found), names, self.model.calibrations, self.ontology)
         floor = self._floor
-        likely = (fact for fact in found if judged[fact] >= floor)
+        likely = (fact for fact in found if judged[fact] >= floor and self._translations[fact.relation])
         claims = (claim for fact in likely for claim in statements(analysis, found[fact], judged[fact]))
         return analysis.with_claims(claim for claim in claims if claim.confidence >= floor)
 
@@ -84,7 +118,7 @@ class Pipeline:
         self, batch: Sequence[Analysis], verifier: Verifier, verified: Sequence[Analysis]
     ) -> list[Analysis]:
         """A calibrated verifier's confidence is weighed against the one before. Another's stands."""
-        if not (weights := self.model.calibrations.get(verifier.name)):
+        if not (weights := {**self._lent_calibrations, **self.model.calibrations}.get(verifier.name)):
             return list(verified)
 
         def claims(before: Analysis, after: Analysis) -> Iterator[Claim]:
@@ -110,12 +144,18 @@ class Pipeline:
 
     @property
     def _floor(self) -> float:
-        return _WORTH_VERIFYING if any(v.name in self.model.parts for v in self.verifiers) else FLOOR
+        return _WORTH_VERIFYING if self._weighted else FLOOR
 
     def _shown_confidence(self, claim: Claim) -> float:
         learnt = all(name in self.model.learnt for name in claim.extractors)
         withheld = learnt and claim.relation in self.model.withheld
-        return round(min(claim.confidence, DEFAULT_THRESHOLD - 0.01 if withheld else 1), 3)
+        confidence = min(claim.confidence, DEFAULT_THRESHOLD - 0.01 if withheld else 1)
+        checked = (
+            n not in self._learners or self.model.is_checked(n, claim.relation) for n in claim.extractors
+        )
+        if confidence > 0.5 and not any(checked):
+            confidence = 0.5 + (2 * confidence - 1) * (_SUREST_UNCHECKED - 0.5)
+        return round(confidence, 3)
 
     def _translated(self, claim: Claim) -> Iterator[Claim]:
         for relation, reverse in self._translations[claim.relation]:
@@ -138,11 +178,20 @@ def load_plugins(setup: Setup, model: Model, registry: Registry) -> dict[Role, l
     for role, name in setup.plugins(registry):
         kind = registry.find(role, name)
         if kind not in made:
-            with blaming(name):
-                made[kind] = registry.create(
-                    role, name, {**model.parts.get(name, {}), **setup.settings.get(name, {})}
-                )
-                if isinstance(made[kind], Trainable) and name in model.parts:
-                    made[kind].load(model.folder / name)
+            made[kind] = _loaded(
+                role, name, setup, model.holder(name) if role == "verifier" else model, registry
+            )
         plugins[role].append(made[kind])
     return plugins
+
+
+def _trainable(plugins: Sequence[Any]) -> set[str]:
+    return {plugin.name for plugin in plugins if issubclass(type(plugin), Trainable)}
+
+
+def _loaded(role: Role, name: str, setup: Setup, model: Model, registry: Registry) -> Any:
+    with blaming(name):
+        plugin = registry.create(role, name, {**model.parts.get(name, {}), **setup.settings.get(name, {})})
+        if isinstance(plugin, Trainable) and name in model.parts:
+            plugin.load(model.folder / name)
+    return plugin

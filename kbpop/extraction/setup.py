@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from kbpop.model import Model
-from kbpop.plugin import KbpopError, Ontology, Relation, Trainable
+from kbpop.ontology.bundled import BUNDLED, bundled_ontology
+from kbpop.plugin import KbpopError, Ontology, OpenVerifier, Relation, Trainable, ZeroShot
 from kbpop.registry import ROLES, Registry, Role, Settings
 
 from .parser_model import chosen_model
@@ -42,7 +43,10 @@ class Setup:
         setup = self._filled(model)
         check_settings(setup.settings, registry)
         for role, name in setup.plugins(registry):
-            if issubclass(registry.find(role, name), Trainable) and name not in model.parts:
+            kind, holder = registry.find(role, name), model.holder(name) if role == "verifier" else model
+            if issubclass(kind, ZeroShot):
+                raise KbpopError(f"'{name}' cannot be chosen. It runs by itself where an ontology needs it.")
+            if issubclass(kind, Trainable) and name not in holder.parts:
                 raise KbpopError(
                     f"the model has no weights for '{name}', only for: {', '.join(model.parts) or 'none'}. "
                     "`kbpop train` makes them."
@@ -57,7 +61,7 @@ class Setup:
         relations = tuple(dict.fromkeys(self.relations or (_FAST_RELATIONS if fast else model.relations)))
         verifiers: tuple[str, ...] = (NO_VERIFIER,)
         if self.preset == "careful":
-            verifiers = (*model.verifiers, _CAREFUL_VERIFIER)
+            verifiers = (*(model.verifiers or Model.open().verifiers), _CAREFUL_VERIFIER)
         elif model.verifiers and not fast and ner == model.ner and set(relations) >= set(model.relations):
             verifiers = tuple(model.verifiers)
         return replace(self, ner=ner, relations=relations, verifiers=self.verifiers or verifiers)
@@ -72,20 +76,46 @@ class Setup:
         chosen += [("verifier", name) for name in self.verifiers if name != NO_VERIFIER]
         return list(dict.fromkeys(chosen))
 
+    def zero_shot(self, registry: Registry) -> list[tuple[Role, str]]:
+        """The plugins that a resolved setup adds for `untaught` relations, if a verifier can read them."""
+        verifiers = (registry.find("verifier", name) for name in self.verifiers if name != NO_VERIFIER)
+        if not any(issubclass(kind, OpenVerifier) for kind in verifiers):
+            return []
+        kinds = ((role, name, kind) for role in ROLES[1:] for name, kind in registry.classes(role).items())
+        return [(role, name) for role, name, kind in kinds if issubclass(kind, ZeroShot)]
+
     def fingerprint(self, registry: Registry | None = None) -> str:
         """Changes with anything in the setup that could change a document's claims."""
         registry = registry or Registry()
         setup = self.resolved(registry)
         plugins = [
             (name, registry.version(name), _with_files(setup.settings.get(name, {})))
-            for _, name in sorted(setup.plugins(registry))
+            for _, name in sorted(setup.plugins(registry) + setup.zero_shot(registry))
         ]
-        described = [Model.open(setup.model).name, chosen_model(), setup.ner, plugins]
+        model = Model.open(setup.model)
+        lenders = {model.holder(name).name for name in setup.verifiers if name != NO_VERIFIER} - {model.name}
+        described = [model.name, chosen_model(), setup.ner, plugins, *lenders]
         return hashlib.sha256(json.dumps(described, sort_keys=True, default=str).encode()).hexdigest()[:16]
 
     def unreachable(self, ontology: Ontology, registry: Registry | None = None) -> list[Relation]:
-        """The relations of an ontology that this setup never writes."""
+        """The user's own relations that this setup never writes."""
         registry = registry or Registry()
+        return [] if self.resolved(registry).zero_shot(registry) else self.untaught(ontology, registry)
+
+    def unchecked(self, ontology: Ontology, registry: Registry) -> list[Relation]:
+        """The relations whose confidences were never compared with enough labelled claims."""
+        setup, model = self.resolved(registry), Model.open(self.model)
+        iris = {iri for name in setup.relations if name in model.unchecked for iri in model.learnt[name]}
+        for name in (name for role, name in setup.zero_shot(registry) if role == "extractor"):
+            iris.update(
+                r.iri for r in setup.untaught(ontology, registry) if not model.is_checked(name, r.iri)
+            )
+        return [relation for iri, relation in ontology.relations.items() if iri in iris]
+
+    def untaught(self, ontology: Ontology, registry: Registry) -> list[Relation]:
+        """The user's own relations that none of the chosen or automatic extractors writes."""
+        if not (own := own_relations(ontology)):
+            return []
         setup, model = self.resolved(registry), Model.open(self.model)
         written: set[str] = set()
         for role, name in setup.plugins(registry):
@@ -95,7 +125,13 @@ class Setup:
                 written.update(registry.create(role, name, setup.settings.get(name)).relations)
         targets = translations(model.ontology(), ontology)
         reached = {iri for source in written for iri, _ in targets.get(source, ())}
-        return [relation for iri, relation in ontology.relations.items() if iri not in reached]
+        return [relation for relation in own if relation.iri not in reached]
+
+
+def own_relations(ontology: Ontology) -> list[Relation]:
+    """Those that no bundled ontology has brought."""
+    stock = bundled_ontology(ontology.name).relations if ontology.name in BUNDLED else {}
+    return [relation for iri, relation in ontology.relations.items() if iri not in stock]
 
 
 def check_settings(settings: Settings, registry: Registry) -> None:

@@ -9,8 +9,7 @@ from pathlib import Path
 
 from kbpop.extraction.documents import File, walk
 from kbpop.extraction.setup import DEFAULT_THRESHOLD, Setup
-from kbpop.ontology.bundled import BUNDLED, bundled_ontology
-from kbpop.plugin import KbpopError, Ontology, Relation, Skipped
+from kbpop.plugin import KbpopError, Skipped
 from kbpop.progress import SILENT, Progress
 from kbpop.registry import Registry
 from kbpop.runtime.pool import Pool, Workers, usable_cores
@@ -74,7 +73,8 @@ def ingest(
         run.report.facts = facts.totals(writer.db, "facts")
         if run.report.documents:
             run.report.examples = claims.latest(writer.db, 3)
-            run.report.unreachable = _unreachable(setup, writer.knowledge.ontology, run.registry)
+            run.report.unreachable = setup.unreachable(writer.knowledge.ontology, run.registry)
+            run.report.unchecked = setup.unchecked(writer.knowledge.ontology, run.registry)
     return run.report
 
 
@@ -175,11 +175,3 @@ class _Run:
         if needed:
             pool.warm_up()
         return pool
-
-
-def _unreachable(setup: Setup, ontology: Ontology, registry: Registry) -> list[Relation]:
-    """Those of the user's own relations that the setup never writes."""
-    stock = bundled_ontology(ontology.name).relations if ontology.name in BUNDLED else {}
-    if ontology.relations.keys() <= stock.keys():
-        return []
-    return [relation for relation in setup.unreachable(ontology, registry) if relation.iri not in stock]

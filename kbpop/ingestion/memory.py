@@ -8,9 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from kbpop.extraction.setup import Setup
+from kbpop.model import BY_NAME
 
-BUNDLED_MODEL = Path("bundled")
-"""What a person gives as the model in order to go back to the bundled one."""
 UNKNOWN = "unknown"
 """Set in the setup of a store whose documents were read before stores kept their setups."""
 
@@ -32,7 +31,7 @@ def updated(remembered: Mapping[str, Any], given: Setup, store: Path) -> dict[st
     model = options.pop("model", None) or _model(remembered, store)
     kept.pop("model", None)
     kept.pop("model_from_store", None)
-    if model and (model != BUNDLED_MODEL or model.exists()):
+    if model and (model != BY_NAME or model.exists()):
         options |= {"model": model.resolve(), "model_from_store": os.path.relpath(model.resolve(), store)}
     return dict(json.loads(json.dumps(kept | options, default=str)))
 

@@ -36,6 +36,8 @@ class Report:
     examples: list[StoredClaim] = field(default_factory=list)
     unreachable: list[Relation] = field(default_factory=list)
     """The relations of the user's own ontology that the model cannot extract."""
+    unchecked: list[Relation] = field(default_factory=list)
+    """The relations whose confidences were never compared with enough labelled claims."""
 
     def record(self, error: KbpopError, progress: Progress = SILENT) -> None:
         word = outcome(error)

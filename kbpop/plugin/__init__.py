@@ -28,7 +28,20 @@ from .resolution import (
     Statement,
     Suggestion,
 )
-from .roles import Extractor, JointExtractor, Linker, Pass, Plugin, Reader, Recogniser, Trainable, Verifier
+from .roles import (
+    Extractor,
+    JointExtractor,
+    Linker,
+    OpenVerifier,
+    Pass,
+    Plugin,
+    Reader,
+    Recogniser,
+    Schema,
+    Trainable,
+    Verifier,
+    ZeroShot,
+)
 from .text import MAX_DOCUMENT_CHARACTERS, Block, BlockKind, Document, Link, Span, Tokens, name_key, tidy
 from .wording import sentence_for
 
@@ -61,6 +74,7 @@ __all__ = [
     "Notice",
     "Ontology",
     "OntologyClass",
+    "OpenVerifier",
     "Pass",
     "Plugin",
     "PluginError",
@@ -71,6 +85,7 @@ __all__ = [
     "Relation",
     "Resolution",
     "Resolver",
+    "Schema",
     "Skipped",
     "Span",
     "Statement",
@@ -79,6 +94,7 @@ __all__ = [
     "Trainable",
     "Value",
     "Verifier",
+    "ZeroShot",
     "hookimpl",
     "name_key",
     "sentence_for",

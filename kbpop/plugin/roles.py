@@ -7,11 +7,11 @@ document must not depend on the other documents in the batch.
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import BinaryIO, ClassVar
+from typing import BinaryIO, ClassVar, NamedTuple
 
-from .analysis import Analysis, Claim, Entity, Example, Mention
+from .analysis import Analysis, Claim, Entity, Example, Judgement, Mention
 from .errors import KbpopError
-from .knowledge import Knowledge, Ontology
+from .knowledge import Knowledge, Ontology, Relation
 from .text import Document
 
 
@@ -84,6 +84,14 @@ class Verifier(Plugin, ABC):
         """Those of each document's `claims` that stand, with any new confidence or qualifiers."""
 
 
+class OpenVerifier(Verifier):
+    """A verifier that can read any relation, from its wording in the ontology."""
+
+    @abstractmethod
+    def judge(self, batch: Sequence[Analysis], ontology: Ontology) -> Sequence[Sequence[Judgement]]:
+        """Its own reading of every claim of each document, whatever the claim's relation and confidence."""
+
+
 class Trainable(ABC):
     """A plugin that learns. Its files hold arrays and JSON, never pickles."""
 
@@ -95,3 +103,26 @@ class Trainable(ABC):
 
     @abstractmethod
     def load(self, folder: Path) -> None: ...
+
+
+class Schema(NamedTuple):
+    """What a zero-shot plugin is to find, and what with."""
+
+    relations: Sequence[Relation]
+    """Those of the store's ontology that no other extractor reaches."""
+    kb: Knowledge
+    verifiers: Sequence[OpenVerifier]
+    """The run's own, the quickest first."""
+    training: bool = False
+    """Whether the same documents will come again, so that what is computed for them is worth keeping."""
+
+
+class ZeroShot(Trainable):
+    """A recogniser or extractor that works from the ontology's wording, and needs no weights to start with.
+
+    It runs unasked wherever a `Schema` has relations and a verifier. A recogniser comes last: it is given the
+    others' `mentions`, and returns all that are to stand.
+    """
+
+    @abstractmethod
+    def adopt(self, schema: Schema) -> None: ...

@@ -19,6 +19,7 @@ _FUNCTION_WORDS = frozenset(
     "however i if in it its many most of on one our she since some that the their there these they this "
     "those though to under upon we when while with".split()
 )
+_LONGEST_ACRONYM = 4
 _DOMINANCE = 3
 """Of several entities with one name, the first is taken only if it is this many times as prominent."""
 
@@ -120,7 +121,12 @@ def _named(document: Document, kb: Knowledge) -> list[_Found]:
             or not re.search(r"\D", name)
         ):
             continue
-        entities = [entity for entity in entities if _written_alike(name, entity.label, ordinary)]
+        entities = [
+            entity
+            for entity in entities
+            if _written_alike(name, entity.label, ordinary)
+            or (kb.is_term(entity.iri) and _may_be_term(name, entity.label))
+        ]
         if document.title:  # in an article, what is not linked is rarely a namesake or a one-word title
             entities = [
                 e for e in entities if "_(" not in e.iri and (" " in name or e.type not in ("PER", "MISC"))
@@ -128,6 +134,11 @@ def _named(document: Document, kb: Knowledge) -> list[_Found]:
         if entities and (len(entities) == 1 or entities[0].prominence >= _DOMINANCE * entities[1].prominence):
             found.append((span, entities[0]))
     return sorted(found, key=lambda one: one[0].start - one[0].end)
+
+
+def _may_be_term(name: str, label: str) -> bool:
+    """A term has any case. But a short word is not the acronym that it spells, as "was" is not "WAS"."""
+    return len(name) > _LONGEST_ACRONYM or name.isupper() or name_key(label).startswith(name_key(name))
 
 
 def _written_alike(name: str, label: str, ordinary: Container[str]) -> bool:

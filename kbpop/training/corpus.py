@@ -17,7 +17,7 @@ from .distant import Supervisor
 from .labelled import gaps
 from .parallel import spread
 from .parses import parse_cached
-from .selection import PER_RELATION, Selection
+from .selection import PER_RELATION, Sample, Selection
 
 _SPOOL_CHARACTERS = 2_000_000
 
@@ -36,7 +36,7 @@ def read_corpus(
     supervisor: Supervisor,
     settings: Settings,
     progress: Progress,
-    per_relation: int = PER_RELATION,
+    selection: Selection | Sample | None = None,
 ) -> Corpus:
     corpus = Corpus()
 
@@ -61,7 +61,7 @@ def read_corpus(
             progress.advance()
 
         progress.stage("Looking for the KB's facts", len(spools))
-        selection = Selection(per_relation)
+        selection = selection or Selection(PER_RELATION)
         for anchored in spread(partial(_anchor, kb, redirects), spools):
             known = supervisor.known({m.iri for a in anchored for m in a.mentions if m.iri})
             for one in anchored:

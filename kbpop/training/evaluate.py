@@ -17,10 +17,11 @@ from .completion import complete
 from .corpus import read_corpus
 from .distant import Supervisor
 from .fitting import Fitter, Plan
+from .held_out import fold_of
 from .parallel import batches
 from .scoring import Judge, Scorecard, never_complete
 from .source import Source, open_source
-from .train import fold_of, hold_out, read_examples
+from .train import hold_out, read_examples
 
 
 def measure(

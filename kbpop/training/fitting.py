@@ -1,7 +1,6 @@
 """From examples to a model folder: fit the plugins, then calibrate and score them on held-out documents."""
 
 import shutil
-import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import Any
 from kbpop.extraction.contracts import blaming
 from kbpop.extraction.pipeline import load_plugins
 from kbpop.extraction.setup import Setup, check_settings
-from kbpop.model import Model
+from kbpop.model import Model, team
 from kbpop.plugin import Example, Extractor, KbpopError, Knowledge, Trainable
 from kbpop.progress import SILENT, Progress
 from kbpop.registry import Registry, Settings, default_settings
@@ -19,13 +18,13 @@ from .calibration import uncalibrated
 from .completion import ProperNouns, complete
 from .distant import Supervisor
 from .held_out import calibrated
-from .outputs import check_destination
+from .outputs import write_model
 from .parallel import batches
 
 
 @dataclass(frozen=True)
 class Plan:
-    """What to train. With no `base`, the defaults are `smm` and `csk`."""
+    """What to train. With no `ner`, `relations` or `base`, `train` chooses."""
 
     ner: str | None = None
     relations: tuple[str, ...] = ()
@@ -83,18 +82,16 @@ class Fitter:
         return completed
 
     def save(self, out: Path, held_out: Sequence[Example]) -> Model:
-        """Write the model. One that is already there is replaced only once the new one is whole."""
-        out.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=out.parent, prefix=f".{out.name}.") as staging:
-            model = self._assemble(Path(staging, "new"))
-            check_destination(out)  # again, as files may have been put there meanwhile
-            if out.exists():
-                out.rename(Path(staging, "old"))
-            model.folder.rename(out)
-        model = replace(model, folder=out.absolute())
+        model = write_model(self._assemble, out)
         if not held_out:
             return model
-        return calibrated(model, held_out, self._kb, self._registry, self._progress).save(self._kb.ontology)
+        model = calibrated(model, held_out, self._kb, self._registry, self._progress)
+        was_fitted = "bias" in model.calibrations.get(team(model.relations), {})
+        if was_fitted and not any(example.distant for example in held_out):
+            model = replace(
+                model, unchecked=[name for name in model.unchecked if name not in model.relations]
+            )
+        return model.save(self._kb.ontology)
 
     def _fit(self, plugin: Any, examples: Sequence[Example]) -> None:
         if plugin.name in self._due:
@@ -128,4 +125,5 @@ class Fitter:
         model = Model(
             folder, "", setup.ner or "", setup.relations, parts, learnt, calibrations, scores, verifiers
         )
-        return model.save(self._kb.ontology)
+        unchecked = [name for name in learnt if name in self._due or name in base.unchecked]
+        return replace(model, unchecked=unchecked).save(self._kb.ontology)

@@ -1,5 +1,6 @@
 """Running a new model over held-out documents, to calibrate and to score it."""
 
+import zlib
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -15,6 +16,12 @@ from kbpop.registry import Registry
 from .calibration import HeldOut, calibrate, calibrate_verifier
 from .parallel import batches
 from .scoring import Judge, Scorecard, never_complete
+
+
+def fold_of(example: Example, folds: int) -> int:
+    """Excerpts of one article fall in one fold."""
+    document = example.analysis.document
+    return zlib.crc32(ascii(document.title or document.text).encode()) % folds
 
 
 def calibrated(
@@ -62,7 +69,7 @@ def calibrate_pipeline(pipeline: Pipeline, documents: Sequence[HeldOut]) -> Mode
     card = Scorecard()
     for judge, analysis in zip(judges, batch, strict=True):
         card.add(judge, pipeline.finish(analysis))
-    scores = {**pipeline.model.held_out_scores, team(members): _scores(card)}
+    scores = {**pipeline.model.held_out_scores, team(members): scores_of(card)}
     return replace(pipeline.model, held_out_scores=scores)
 
 
@@ -72,7 +79,7 @@ def _only(extractor: str, document: HeldOut) -> HeldOut:
     return HeldOut(document.judge, Proposal(analysis, {fact: cast for fact, cast in own.items() if cast}))
 
 
-def _scores(card: Scorecard) -> Scores:
+def scores_of(card: Scorecard) -> Scores:
     return {
         relation: {
             "precision": round(c.precision, 1),

@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from itertools import product
+from itertools import permutations, product
 from pathlib import Path
 from typing import Any
 
 import smart_open
 
 from kbpop.plugin import (
+    LITERAL_TYPES,
     UNTYPED,
     Analysis,
     Block,
@@ -54,8 +55,10 @@ def read_labelled(path: Path, ontology: Ontology, progress: Progress = SILENT) -
     # The original labels supply only the relations that `facts` has no word for.
     further = {name: [m for m in meanings if m[0] not in used] for name, meanings in known.items()}
     used |= {iri for r in records for _, name, _ in r["source_facts"] for iri, _ in further.get(name, ())}
-    scope = frozenset(used)
-    return [_example(a, r, known, further, scope, ontology) for a, r in zip(parsed, records, strict=True)]
+    scope, types = frozenset(used), _types_of_classes(ontology)
+    return [
+        _example(a, r, known, further, scope, types, ontology) for a, r in zip(parsed, records, strict=True)
+    ]
 
 
 def read_records(path: Path) -> list[Record]:
@@ -99,6 +102,19 @@ def _checked(record: Record) -> Record:
     return record
 
 
+def _types_of_classes(ontology: Ontology) -> dict[str, str]:
+    """The mention type for each class's IRI and name: its own, or that of the nearest class above it."""
+    of_class = {iri: type_ for type_, iri in ontology.classes.items()}
+    found = {
+        name: of_class[above]
+        for cls in ontology.taxonomy.values()
+        for above in reversed((cls.iri, *cls.superclasses))
+        if above in of_class
+        for name in (cls.iri, cls.iri.replace("#", "/").rpartition("/")[2])
+    }
+    return found | {type_: type_ for type_ in (*ontology.classes, *LITERAL_TYPES)}
+
+
 def _by_equivalence(ontology: Ontology) -> Meanings:
     meanings: dict[str, list[tuple[str, bool]]] = {}
     for relation in ontology.relations.values():
@@ -116,9 +132,12 @@ def _example(
     known: Meanings,
     further: Meanings,
     scope: frozenset[str],
+    types: Mapping[str, str],
     ontology: Ontology,
 ) -> Example:
-    entities = _entities(parsed, record["entities"])
+    entities = _entities(
+        parsed, [e | {"type": types.get(e.get("type"), e.get("type"))} for e in record["entities"]]
+    )
     number = {id_: n for n, id_ in enumerate(entities)}
 
     def facts(triples: Iterable[tuple[str, str, str]], meanings: Meanings) -> frozenset[Fact]:
@@ -155,12 +174,18 @@ def _example(
         for labelled in facts([(fact["subject"], fact["relation"], fact["object"])], known)
         for other in facts([(fact["subject"], name, fact["object"])], known) - stated
     }
+    unsure = facts(listed(True), known).union(counts_as) - stated
+    judged, marked_only = frozenset(iri for iri, _ in complete), record.get("marked_only")
+    between = (
+        Fact(s, r, o) for s, o in permutations(number.values() if marked_only else (), 2) for r in judged
+    )
     return Example(
         analysis,
         facts=stated,
-        unsure=facts(listed(True), known).union(counts_as) - stated,
+        unsure=unsure,
         scope=scope,
-        complete=frozenset(iri for iri, _ in complete),
+        complete=frozenset() if marked_only else judged,
+        doubted=frozenset(fact for fact in between if fact not in stated and fact not in unsure),
         unmarked=() if fully_marked else gaps(mentions, len(parsed.document.text)),
         judgements=tuple(
             _judgement(analysis, fact, own, Span(*sentence), own["relation"] in record.get("complete", ()))

@@ -1,11 +1,25 @@
-"""Checks that `train` deletes and overwrites nothing but what it wrote."""
+"""Writing what `train` makes. It deletes and overwrites nothing but what it wrote."""
 
 import hashlib
-from collections.abc import Sequence
+import tempfile
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from kbpop.model import MANIFEST, Model
 from kbpop.plugin import KbpopError
+
+
+def write_model(assemble: Callable[[Path], Model], out: Path) -> Model:
+    """A model that is already there is replaced only once the new one is whole."""
+    out.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=out.parent, prefix=f".{out.name}.") as staging:
+        model = assemble(Path(staging, "new"))
+        check_destination(out)  # again, as files may have been put there meanwhile
+        if out.exists():
+            out.rename(Path(staging, "old"))
+        model.folder.rename(out)
+    return replace(model, folder=out.absolute())
 
 
 def check_destination(out: Path) -> None:

@@ -56,9 +56,10 @@ class Judge:
         self._judged = gold.complete | (lenient & gold.scope)
         self._mentions = sorted(gold.analysis.entity_number, key=lambda mention: mention.start)
         self.required = {
-            self._canonical(fact)
+            self.canonical(fact)
             for fact in gold.facts
-            if fact.relation in self._judged and (not one_sentence or self._named_together(fact))
+            if (fact.relation in self._judged or not gold.scope)  # verdicts have none
+            and (not one_sentence or self._named_together(fact))
         }
         self._related = {pair for s, _, o in gold.facts for pair in ((s, o), (o, s))}
         self._strangers: dict[str, int] = {}
@@ -66,10 +67,10 @@ class Judge:
     def fact(self, analysis: Analysis, claim: Claim) -> Fact:
         """The claim in terms of the labelled entities. Others get negative numbers."""
         subject, object_ = (
-            self._entity(analysis, analysis.name_for(m)) for m in (claim.subject, claim.object)
+            self.entity(analysis, analysis.name_for(m)) for m in (claim.subject, claim.object)
         )
         fact = Fact(subject, claim.relation, object_)
-        return self._canonical(self._gold.counts_as.get(fact, fact))
+        return self.canonical(self._gold.counts_as.get(fact, fact))
 
     def verdict(self, fact: Fact) -> bool | None:
         """None where the labels cannot tell."""
@@ -86,14 +87,15 @@ class Judge:
         unmarked = self._gold.unmarked and fact.relation not in self._gold.complete
         return None if unmarked and min(fact.subject, fact.object) < 0 else False
 
-    def _entity(self, analysis: Analysis, name: Mention) -> int:
+    def entity(self, analysis: Analysis, name: Mention) -> int:
+        """The number of the labelled entity that a name stands for."""
         for other in touching(self._mentions, name.start, name.end):
             shared = min(name.end, other.end) - max(name.start, other.start)
             if 2 * shared >= max(name.end, other.end) - min(name.start, other.start):
                 return self._gold.analysis.entity_number[other]
         return self._strangers.setdefault(analysis.text(name).casefold(), -1 - len(self._strangers))
 
-    def _canonical(self, fact: Fact) -> Fact:
+    def canonical(self, fact: Fact) -> Fact:
         relation = self._ontology.relations.get(fact.relation)
         if relation and relation.symmetric and fact.subject > fact.object:
             return Fact(fact.object, fact.relation, fact.subject)

@@ -26,6 +26,7 @@ _SPARE_CHARACTERS = 300_000
 _PASSAGE_CHARACTERS = 200
 """A passage is a run of a paragraph's sentences that ends once it has this many."""
 _EXCERPT_CHARACTERS = 2_500
+_SAMPLE_CHARACTERS = 700_000
 _SENTENCE = re.compile(r"(?:[^.]+|\.(?!\s+[A-Z])|(?:(?<=\b[A-Z])|(?<=\b[A-Z][a-z]))\.)+\.?")
 _NUMBER = re.compile(r"\d+")
 
@@ -106,6 +107,40 @@ class Selection:
         near = touching(anchored.mentions, span.start, span.end)
         inside = _shifted((m for m in near if span.start <= m.start and m.end <= span.end), -span.start)
         return _Passage(self._documents, span.start, anchored.document.title, anchored.document[span], inside)
+
+
+class Sample:
+    """Keeps documents, in parts if they are long: first those that may state a fact of the KB."""
+
+    def __init__(self) -> None:
+        self._kept: list[tuple[bool, int, Document]] = []
+        self._lots: set[int] = set()
+        self._size = 0
+
+    def consider(self, anchored: Anchored, known: dict[str, Known]) -> None:
+        document = anchored.document
+        runs = batches(_runs(document), lambda run: run[-1].end - run[0].start, _EXCERPT_CHARACTERS)
+        for sentences in ([sentence for run in part for sentence in run] for part in runs):
+            start, end = sentences[0].start, sentences[-1].end
+            blocks = tuple(
+                replace(block, start=max(block.start, start) - start, end=min(block.end, end) - start)
+                for block in document.prose
+                if block.start < end and start < block.end
+            )
+            part = Document(document.text[start:end], blocks, document.title, date=document.date)
+            lot = zlib.crc32(part.text.encode(errors="replace"))
+            if lot not in self._lots:
+                has_fact = any(any(_facts_in(anchored, sentence, known)) for sentence in sentences)
+                heapq.heappush(self._kept, (has_fact, lot, part))
+                self._lots.add(lot)
+                self._size += len(part.text)
+            while self._size > _SAMPLE_CHARACTERS:
+                _, lot, dropped = heapq.heappop(self._kept)
+                self._lots.remove(lot)
+                self._size -= len(dropped.text)
+
+    def excerpts(self) -> list[Anchored]:
+        return [Anchored(document, [], None) for _, _, document in sorted(self._kept, reverse=True)]
 
 
 def _runs(document: Document) -> Iterator[list[Span]]:

@@ -25,7 +25,7 @@ class Match(NamedTuple):
     first: int
     stop: int
     capital: bool
-    """Whether the entry starts with a capital."""
+    """Whether the entry is a proper name, which needs its capital."""
     prominence: int
     type: str
     rival: str | None
@@ -107,5 +107,5 @@ class Dictionaries:
                 and (not self.hide or self._shown(name_key(joined[span.start : span.end])))
             ):
                 best, rival = entities[0], entities[1].type if len(entities) > 1 else None
-                capital = best.label[:1].isupper()
+                capital = best.label[:1].isupper() and not self.kb.is_term(best.iri)
                 yield Match(tokens[first], tokens[stop - 1] + 1, capital, best.prominence, best.type, rival)

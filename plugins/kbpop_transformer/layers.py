@@ -9,19 +9,11 @@ import torch
 from torch.nn import functional
 
 from .inputs import Input, rows
-from .network import Network, Origin, Weights
+from .network import Network, Origin, Weights, pretrained_layers
 from .pretrained import Pretrained
 
 EPSILON = 1e-12
 _INPUTS_AT_ONCE = 128
-_BERT_NAMES = {
-    "attend": ("attention.self.query", "attention.self.key", "attention.self.value"),
-    "mix": ("attention.output.dense",),
-    "mix_norm": ("attention.output.LayerNorm",),
-    "widen": ("intermediate.dense",),
-    "narrow": ("output.dense",),
-    "narrow_norm": ("output.LayerNorm",),
-}
 
 
 class Packed(NamedTuple):
@@ -61,22 +53,6 @@ def pack(inputs: Sequence[Input]) -> Packed:
         spread(np.repeat(np.arange(len(inputs)), lengths), -1),
         np.concatenate([one.wanted + start for one, start in zip(inputs, starts, strict=True)]),
     )
-
-
-def pretrained_origin(pretrained: Pretrained) -> Origin:
-    head_width = pretrained.width // pretrained.config["num_attention_heads"]
-    return Origin(pretrained.source, pretrained.digest, pretrained.config["num_hidden_layers"], head_width)
-
-
-def pretrained_layers(pretrained: Pretrained) -> Weights:
-    return {
-        f"layer{n}.{ours}.{part}": np.concatenate(
-            [pretrained.tensor(f"encoder.layer.{n}.{name}.{part}") for name in theirs]
-        ).T
-        for n in range(pretrained.config["num_hidden_layers"])
-        for ours, theirs in _BERT_NAMES.items()
-        for part in ("weight", "bias")
-    }
 
 
 class Layers:

@@ -21,6 +21,14 @@ FORMAT = 1
 _LEVELS = 63
 """Seven bits. With eight, sums overflow on x86 processors that lack VNNI, and results differ by machine."""
 _SMALLEST_QUANTISED = 4096
+_BERT_NAMES = {
+    "attend": ("attention.self.query", "attention.self.key", "attention.self.value"),
+    "mix": ("attention.output.dense",),
+    "mix_norm": ("attention.output.LayerNorm",),
+    "widen": ("intermediate.dense",),
+    "narrow": ("output.dense",),
+    "narrow_norm": ("output.LayerNorm",),
+}
 
 
 @dataclass(frozen=True)
@@ -88,6 +96,22 @@ class Network:
     @cached_property
     def heads(self) -> Weights:
         return self.weights(layers=False)
+
+
+def pretrained_origin(pretrained: Pretrained) -> Origin:
+    head_width = pretrained.width // pretrained.config["num_attention_heads"]
+    return Origin(pretrained.source, pretrained.digest, pretrained.config["num_hidden_layers"], head_width)
+
+
+def pretrained_layers(pretrained: Pretrained) -> Weights:
+    return {
+        f"layer{n}.{ours}.{part}": np.concatenate(
+            [pretrained.tensor(f"encoder.layer.{n}.{name}.{part}") for name in theirs]
+        ).T
+        for n in range(pretrained.config["num_hidden_layers"])
+        for ours, theirs in _BERT_NAMES.items()
+        for part in ("weight", "bias")
+    }
 
 
 def in_layers(name: str) -> bool:

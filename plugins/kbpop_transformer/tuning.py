@@ -13,8 +13,8 @@ import torch
 
 from .graph import layers_graph
 from .inputs import Input
-from .layers import Layers, Packed, pack, pretrained_layers, pretrained_origin
-from .network import Network, Origin, Weights, in_layers, quantised
+from .layers import Layers, Packed, pack
+from .network import Network, Origin, Weights, in_layers, pretrained_layers, pretrained_origin, quantised
 from .pretrained import Pretrained
 from .pruning import Pruner
 

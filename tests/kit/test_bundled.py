@@ -3,6 +3,7 @@
 import docx
 import pytest
 
+from kbpop.plugin import ZeroShot
 from kbpop.registry import ROLES, Registry
 from kbpop.testing import check_plugin
 from tests.encoder.conftest import bert
@@ -15,7 +16,7 @@ BUNDLED = {
     name: plugin
     for role in ROLES
     for name, plugin in REGISTRY.classes(role).items()
-    if REGISTRY.version(name).startswith("kbpop ")
+    if REGISTRY.version(name).startswith("kbpop ") and not issubclass(plugin, ZeroShot)  # see tests/zeroshot
 }
 PROSE = "Mara Voss was born in Lyon and died in Annecy."
 

@@ -12,6 +12,7 @@ from kbpop.training import selection
 from kbpop.training.completion import ProperNouns, complete
 from kbpop.training.corpus import read_corpus
 from kbpop.training.distant import Supervisor
+from kbpop.training.selection import Selection
 from kbpop.training.source import open_source
 from kbpop.training.train import tallies
 
@@ -43,7 +44,9 @@ def label(source, tmp_path):
         (tmp_path / name).write_text(content, encoding="utf-8")
         kb, registry = source.knowledge, Registry()
         supervisor = Supervisor(source.select, kb.ontology, hidden)
-        examples = read_corpus([tmp_path / name], kb, supervisor, {}, SILENT, per_relation).examples
+        examples = read_corpus(
+            [tmp_path / name], kb, supervisor, {}, SILENT, Selection(per_relation)
+        ).examples
         recognisers = [ProperNouns(), registry.create("recogniser", "literals")]
         return supervisor.label(complete(examples, recognisers, registry.create("linker", "names"), kb))
 
