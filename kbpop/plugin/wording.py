@@ -23,8 +23,8 @@ def sentence_for(relation: Relation) -> str:
     label = re.sub(r"(?<=[a-z])[A-Z](?=[a-z])", lambda capital: f" {capital[0].lower()}", relation.label)
     words = label.replace("_", " ").split() or [relation.name]
     first, phrase = words[0].lower(), " ".join(words)
-    present = first.endswith("s") and not first.endswith(("ss", "us", "is", "ics", "ies"))
-    if first in _AUXILIARIES or present or first.endswith("ifies"):
+    present = first.endswith("s") and not first.endswith(("ss", "us", "is", "ics", "ecies", "eries"))
+    if first in _AUXILIARIES or present:
         return f"{{subject}} {phrase} {{object}}"
     if words[-1].lower() in _PREPOSITIONS:
         return f"{{subject}} is {phrase} {{object}}"

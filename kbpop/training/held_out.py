@@ -29,7 +29,7 @@ def calibrated(
 ) -> Model:
     """Calibrate each extractor alone unless that was done before, then all together, then the verifiers."""
     pipeline = Pipeline(Setup(model.folder), kb, registry)
-    documents = propose(pipeline, held_out, progress)
+    documents = _proposed(pipeline, held_out, progress)
     trained = [name for name in model.relations if name in model.learnt]
     for name in trained if len(trained) > 1 else ():
         if name not in model.held_out_scores:
@@ -40,7 +40,7 @@ def calibrated(
     return calibrate_pipeline(pipeline, documents) if trained else model
 
 
-def propose(pipeline: Pipeline, held_out: Sequence[Example], progress: Progress = SILENT) -> list[HeldOut]:
+def _proposed(pipeline: Pipeline, held_out: Sequence[Example], progress: Progress = SILENT) -> list[HeldOut]:
     lenient = never_complete(held_out)
     progress.stage("Calibrating", len(held_out))
     documents: list[HeldOut] = []

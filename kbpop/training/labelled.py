@@ -215,7 +215,8 @@ def _slots(fact: Record) -> dict[str, Any]:
 
 
 def _entities(parsed: Analysis, listed: Iterable[Record]) -> dict[str, Entity]:
-    """By id. A mention is dropped if it overlaps an earlier one, and cut at the end of its sentence.
+    """By id. A mention is dropped if it overlaps an earlier one, widened to whole words, and cut at the
+    end of its sentence.
 
     "It" and "Her" are pronouns, unless they name a work.
     """
@@ -226,14 +227,17 @@ def _entities(parsed: Analysis, listed: Iterable[Record]) -> dict[str, Entity]:
         type_ = entity.get("type") or UNTYPED
         mentions = []
         references = entity.get("references", [])
-        for start, end in sorted([*entity["mentions"], *references]):
-            if any(taken[start:end]) or not tokens.covering(Span(start, end)):
+        for given in sorted([*entity["mentions"], *references]):
+            if not (covered := tokens.covering(Span(*given))):
                 continue
-            end = min(end, tokens.span(tokens.sentences[tokens.sentence_at(start)]).end)
+            sentence = tokens.sentences[tokens.sentence_at(given[0])]
+            start, end = tokens.starts[covered[0]], tokens.ends[min(covered[-1], sentence[-1])]
+            if any(taken[start:end]):
+                continue
             taken[start:end] = b"\1" * (end - start)
             text = parsed.document.text[start:end]
             pronoun = type_ != "MISC" and text.lower() in _PRONOUNS and text[1:] == text[1:].lower()
-            if [start, end] in references:
+            if given in references:
                 mentions.append(
                     Mention(start, end, type_, "pronoun" if text.lower() in _PRONOUNS else "description")
                 )

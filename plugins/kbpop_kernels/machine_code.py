@@ -1,4 +1,8 @@
-"""Two instructions that compiled code needs and numba has no word for."""
+"""Two instructions that compiled code needs and numba has no word for.
+
+With plain loops in their place, the fast preset takes an eighth longer to extract, and `csk` over twice
+as long to train.
+"""
 
 from typing import Any
 

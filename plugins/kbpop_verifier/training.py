@@ -17,7 +17,7 @@ from kbpop_transformer.tuning import Schedule, Tuner, adapters, first_weights
 from . import heads
 from .evidence import TRAITS, evidence
 
-_PIECES_PER_CLAIM = 70
+_PIECES_PER_CLAIM = 56
 _SLOT_WEIGHT, _ENDED_WEIGHT = 0.4, 0.5
 _FEW_SLOTS = -5.0
 """The logit that a slot starts from, since few words fill one."""

@@ -1,7 +1,7 @@
 """The plugins."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
@@ -42,24 +42,15 @@ class SmallVerifier(NetworkPlugin, OpenVerifier):
     """A claim with this confidence is not read again, unless it may have qualifiers."""
 
     def verify(self, batch: Sequence[Analysis], ontology: Ontology) -> list[list[Claim]]:
-        from .qualifiers import periods
-
-        doubtful = [
-            [claim for claim in analysis.claims if self._is_worth_reading(claim)] for analysis in batch
-        ]
-        judged = self.judge([a.with_claims(own) for a, own in zip(batch, doubtful, strict=True)], ontology)
-        timeless = set(self._trained().labels["timeless"])
-        return [
-            [claim for claim in analysis.claims if not self._is_worth_reading(claim)]
-            + [
-                replace(judgement.claim, confidence=judgement.truth, qualifiers=period)
-                for judgement in own
-                for period in (
-                    [Qualifiers()] if judgement.claim.relation in timeless else periods(analysis, judgement)
-                )
-            ]
-            for analysis, own in zip(batch, judged, strict=True)
-        ]
+        doubtful = [a.with_claims(filter(self._is_worth_reading, a.claims)) for a in batch]
+        verified = []
+        for analysis, read, judgements in zip(batch, doubtful, self.judge(doubtful, ontology), strict=True):
+            claims = [claim for claim in analysis.claims if not self._is_worth_reading(claim)]
+            for claim, judgement in zip(read.claims, judgements, strict=True):
+                found = self._qualifiers(analysis, claim, judgement)
+                claims += (replace(claim, confidence=judgement.truth, qualifiers=own) for own in found)
+            verified.append(claims)
+        return verified
 
     def judge(self, batch: Sequence[Analysis], ontology: Ontology) -> list[list[Judgement]]:
         judged = self._judgements([(a, claim) for a in batch for claim in a.claims], ontology)
@@ -85,6 +76,13 @@ class SmallVerifier(NetworkPlugin, OpenVerifier):
         labels = self._trained().labels
         doubtful = claim.confidence < self.sure or claim.relation not in labels["timeless"]
         return doubtful and claim.relation in labels["relations"]
+
+    def _qualifiers(self, analysis: Analysis, claim: Claim, judgement: Judgement) -> Iterable[Qualifiers]:
+        from .qualifiers import periods
+
+        if claim.relation in self._trained().labels["timeless"]:
+            return [claim.qualifiers]
+        return periods(analysis, judgement)
 
     def _judgements(
         self, claims: Sequence[tuple[Analysis, Claim]], ontology: Ontology
@@ -118,7 +116,7 @@ class SmallVerifier(NetworkPlugin, OpenVerifier):
 
 @dataclass
 class LargeVerifier(SmallVerifier):
-    """The same with a large model, on a GPU if there is one, for claims that are still in doubt."""
+    """Reads claims that are still in doubt with a large model, on a GPU if there is one."""
 
     name: ClassVar[str] = "large"
     default_pretrained: ClassVar[str] = ROBERTA_LARGE
@@ -129,3 +127,7 @@ class LargeVerifier(SmallVerifier):
 
     def _is_worth_reading(self, claim: Claim) -> bool:
         return claim.confidence < self.sure and super()._is_worth_reading(claim)
+
+    def _qualifiers(self, analysis: Analysis, claim: Claim, judgement: Judgement) -> Iterable[Qualifiers]:
+        """They stay as the small verifier found them, since this one reads only some claims."""
+        return [claim.qualifiers]
