@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from kbpop.extraction.contracts import blaming
 from kbpop.plugin import Cluster, Constraints, Knowledge, PluginError, Profile, Resolver, name_key
@@ -27,11 +27,9 @@ class Member(NamedTuple):
 
     @classmethod
     def loads(cls, data: str) -> Self:
-        def frozen(value: Any) -> Any:
-            return tuple(map(frozen, value)) if isinstance(value, list) else value
-
-        profile, anchors, link = json.loads(data)
-        return cls(Profile._make(frozen(profile)), frozen(anchors), link)
+        (*head, keys, evidence, names), anchors, link = json.loads(data)
+        profile = Profile._make((*head, tuple(keys), tuple(map(tuple, evidence)), tuple(names)))
+        return cls(profile, tuple(map(tuple, anchors)), link)
 
     @property
     def name(self) -> str:

@@ -19,6 +19,7 @@ from .changes import Changes
 from .verdicts import UNJUDGED, Reviewed
 
 _CACHED_PROFILES = 100_000
+_UNRESOLVED = StoredProfile("", None)
 
 
 class EntityMap:
@@ -145,10 +146,11 @@ class EntityMap:
         waiting, seen = [first], {first}
         for key in waiting:
             reached: set[str] = set()
-            for number, profile in identities.with_key(self._db, key).items():
+            for number in identities.with_key(self._db, key):
                 if number not in stored:
-                    stored[number] = profile
-                    members[number] = self._added.get(number) or Member.loads(profile.data)
+                    added = self._added.get(number)
+                    stored[number] = _UNRESOLVED if added else identities.profile(self._db, number)
+                    members[number] = added or Member.loads(stored[number].data)
                     reached |= members[number].blocking_keys()
             for verdict in self._joins.get(key, ()):
                 verdicts[verdict.id] = verdict

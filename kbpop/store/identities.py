@@ -75,12 +75,8 @@ def add_keys(db: Catalogue, keys: Iterable[tuple[str, int]]) -> None:
     db.executemany("INSERT OR IGNORE INTO blocks VALUES (?, ?)", keys)
 
 
-def with_key(db: Catalogue, key: str) -> dict[int, StoredProfile]:
-    query = f"SELECT id, data, {_IDENTITY} FROM blocks JOIN profiles ON id = profile WHERE key = ?"
-    return {
-        number: StoredProfile(data, Identity(iri, *rest) if iri else None)
-        for number, data, iri, *rest in db.execute(query, (key,))
-    }
+def with_key(db: Catalogue, key: str) -> list[int]:
+    return [number for (number,) in db.execute("SELECT profile FROM blocks WHERE key = ?", (key,))]
 
 
 def identify(db: Catalogue, identities: Mapping[int, Identity]) -> None:

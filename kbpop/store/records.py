@@ -39,7 +39,7 @@ class EntityRecord(NamedTuple):
     type: str
     minted: bool
     page: str = ""
-    """The title of the wiki page that one of its names links to."""
+    """The title of the wiki page that its names link to, if they agree."""
 
     @property
     def is_value(self) -> bool:
@@ -146,8 +146,8 @@ def record_of(analysis: Analysis, key: str) -> DocumentRecord:
     for entity in analysis.entities:
         links = (pages.get(m.start) for m in entity.mentions if m.kind == "name") if pages else ()
         ends = {mention.end for mention in entity.mentions} if pages else ()
-        page = next((link.target for link in links if link and link.end in ends), "")
-        entities.append(_entity(entity, key)._replace(page=page))
+        targets = {link.target for link in links if link and link.end in ends}
+        entities.append(_entity(entity, key)._replace(page=targets.pop() if len(targets) == 1 else ""))
     claims = []
     for claim in analysis.claims:
         subject, object_ = (

@@ -10,8 +10,8 @@ PER, ORG, LOC, MISC = SORTS = ("PER", "ORG", "LOC", "MISC")
 MALE, FEMALE = "male", "female"
 
 
-def _text(file: str) -> str:
-    return re.sub(r"(?m)^#.*\n", "", Path(__file__).with_name(file).read_text(encoding="utf-8"))
+def _text(file: str | Path) -> str:
+    return re.sub(r"(?m)^#.*\n", "", (Path(__file__).parent / file).read_text(encoding="utf-8"))
 
 
 def _rows(file: str, columns: int) -> list[list[str]]:
@@ -22,9 +22,13 @@ def _listed(cell: str) -> list[str]:
     return cell.split(", ") if cell else []
 
 
-_LISTS = {
-    name: frozenset(words.split()) for name, words in re.findall(r"(\S+):(.*(?:\n .*)*)", _text("words.txt"))
-}
+def read_lists(file: str | Path) -> dict[str, frozenset[str]]:
+    return {
+        name: frozenset(words.split()) for name, words in re.findall(r"(\S+):(.*(?:\n .*)*)", _text(file))
+    }
+
+
+_LISTS = read_lists("words.txt")
 
 
 def _genders(kind: str) -> dict[str, str]:
