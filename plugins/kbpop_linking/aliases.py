@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
+from functools import lru_cache
 
 from kbpop.plugin import Tokens
 
@@ -26,6 +27,11 @@ _ALIAS = re.compile(
     )(?:\ the|\ "|\ :)*""",
     re.VERBOSE,
 )
+_CUE_WORDS = frozenset(
+    """: a.k.a a.k.a. abbreviated aka alias born business called formerly known name nee nickname nicknamed
+    née officially referred shortened simply spelled spelt stylised stylized trading""".split()
+)
+"""`_ALIAS` ends soon after one of these."""
 _PASSED_OVER = re.compile(r'^" |\( [^()]* \) |(?<=\( )[^()]*; ')
 """A closing quote, a whole bracket, or the earlier parts of an open one."""
 _MEANING = frozenset({"refer", "refers", "mean", "means"})
@@ -40,6 +46,8 @@ def join_aliases(names: Sequence[Name], tokens: Tokens) -> None:
         previous = names[n - 1]
         if previous.alias and alias.before == "or" and alias.tokens.start - previous.tokens.stop <= 2:
             _join(previous, alias)
+            continue
+        if _CUE_WORDS.isdisjoint(tokens.words[max(0, alias.tokens.start - 6) : alias.tokens.start]):
             continue
         if tokens.tags[alias.tokens.start - 1] == "IN" and alias.before not in ("as", "of"):
             continue
@@ -120,6 +128,7 @@ def join_acronyms(names: Sequence[Name], tokens: Tokens) -> None:
                 full.referent.join(short.referent)
 
 
+@lru_cache(maxsize=50_000)
 def _is_acronym(text: str) -> bool:
     return (
         1 < len(text) < 12
@@ -149,7 +158,8 @@ def _abbreviates(short: Name, full: Name) -> bool:
     return in_order or any(sorted(letters) == sorted(initials) for initials in _initials(full.words))
 
 
-def _initials(words: Words) -> set[str]:
+@lru_cache(maxsize=50_000)
+def _initials(words: Words) -> Set[str]:
     return {
         "".join(word[0] for word in spelling if word not in skipped)
         for spelling in (words, without_legal_form(words))

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import repeat
+from operator import mul
 from typing import NamedTuple
 
 from kbpop.plugin import Tokens
@@ -40,7 +42,7 @@ class Chooser:
     def choose(self, anaphor: Anaphor, options: Options) -> Referent | None:
         weights = self.weights[anaphor.kind]
         odds = [
-            math.exp(sum([weights.get(name, 0.0) * value for name, value in features.items()]))
+            math.exp(sum(map(mul, map(weights.get, features, repeat(0.0)), features.values())))
             for _, features in options
         ]
         best = max(odds)

@@ -35,6 +35,8 @@ def candidates(referent: Referent, region: Name | None, tokens: Tokens, kb: Know
             if entity.iri not in found:
                 candidate = found[entity.iri] = Candidate(entity, _qualifier(entity, spelling), {how: 1.0})
                 candidate.evidence.update(dict.fromkeys(_by_name(referent, candidate, spelling, kb), 1.0))
+    if not found:
+        return []
     facts = sum(candidate.entity.prominence + 1 for candidate in found.values())
     for entity, qualifier, evidence in found.values():
         evidence["prominence"] = math.log1p(entity.prominence)

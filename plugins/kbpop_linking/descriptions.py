@@ -1,6 +1,5 @@
 """What the text calls each referent, and so which descriptions fit it."""
 
-from collections.abc import Iterator
 from itertools import pairwise
 
 from kbpop.plugin import Tokens
@@ -48,10 +47,10 @@ def describe(referent: Referent, tokens: Tokens) -> None:
         (referent.gender,) = genders
 
 
-def _nouns_for(name: Name, tokens: Tokens) -> Iterator[int]:
+def _nouns_for(name: Name, tokens: Tokens) -> list[int]:
     """As in "X is a town", "the band X", "X, a chemist and writer", "the city of X"."""
     words, deps, head, parent = tokens.words, tokens.deps, name.head, tokens.heads[name.head]
-    found = [t for t in dependents(head, tokens, "appos", "compound") if t not in name.tokens]
+    found = [t for t in tokens.children[head] if t not in name.tokens and deps[t] in ("appos", "compound")]
     if deps[head] == "nsubj" and words[parent] in BE:
         found += dependents(parent, tokens, "attr")
     elif deps[head] == "appos":
@@ -62,9 +61,9 @@ def _nouns_for(name: Name, tokens: Tokens) -> Iterator[int]:
         found += dependents(parent + 1, tokens, "pobj")
     elif words[parent] == "of" and words[owner := tokens.heads[parent]] in (*_TOWNS, "state"):
         found.append(owner)
-    for noun in found:
-        yield noun
-        yield from (t for t in dependents(noun, tokens, "conj") if words[t] in PERSON_NOUNS)
+    return found and found + [
+        t for noun in found for t in dependents(noun, tokens, "conj") if words[t] in PERSON_NOUNS
+    ]
 
 
 def modifiers(noun: int, tokens: Tokens) -> set[str]:

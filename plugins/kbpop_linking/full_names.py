@@ -1,6 +1,7 @@
 """Adjectives and abbreviations that stand for a well-known name: "Calif.", "European", "Democrats"."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from kbpop.plugin import Tokens
 
@@ -12,13 +13,20 @@ def spell_out(names: Sequence[Name], tokens: Tokens) -> None:
     """Give each such name its full form. A party is the one of its kind that the document names, if any."""
     parties = {name.words: name.text for name in names if name.words[-1] == "party"}
     for name in names:
-        full = None if name.mention.iri else _adjective(name) or _abbreviation(name, tokens)
+        if name.mention.iri or not _is_listed(name.text):
+            continue
+        full = _adjective(name) or _abbreviation(name, tokens)
         if full and name.words != (words := words_of(full.name)):
             named = [text for spelt, text in parties.items() if spelt[-len(words) :] == words]
             name.text = (
                 named[0] if len(named) == 1 and len(words_of(named[0])) < len(words) + 2 else full.name
             )
             name.words = words_of(name.text)
+
+
+@lru_cache(maxsize=50_000)
+def _is_listed(text: str) -> bool:
+    return " ".join(words_of(text)) in FULL_NAMES or text.rpartition("-")[2].replace(".", "") in ABBREVIATIONS
 
 
 def _adjective(name: Name) -> FullName | None:

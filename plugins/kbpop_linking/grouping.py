@@ -1,6 +1,7 @@
 """Gather a document's names into referents."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from kbpop.plugin import Analysis, Knowledge, Tokens
 
@@ -44,7 +45,7 @@ def _join_spellings(names: Sequence[Name], tokens: Tokens) -> None:
     for name in names:
         country = _country(name, tokens)
         club = name.mention.type == ORG and name.words in places and name.before not in PLACING
-        key = country or (_spelling(name), club)
+        key = country or (_spelling(name.words, name.mention.type), club)
         iri = name.mention.iri
         twin = spelt.get(key)
         if twin and (not iri or twin.referent.iri in (None, iri)):
@@ -65,14 +66,14 @@ def _join_plurals(names: Sequence[Name]) -> None:
             one.referent.join(plural.referent)
 
 
-def _spelling(name: Name) -> Words:
+@lru_cache(maxsize=50_000)
+def _spelling(words: Words, type: str) -> Words:
     """What is left without "Inc." or "City of". "Ford Inc." keeps its form, since "Ford" may be a man."""
-    words = name.words
     if len(words) > 2 and words[:2] in (("city", "of"), ("town", "of")) and words[2] != "london":
         return words[2:]
     if words[:2] == ("state", "of") and " ".join(words[2:]) in FULL_NAMES:
         return words[2:]
-    core = words if name.mention.type == PER else without_legal_form(words)
+    core = words if type == PER else without_legal_form(words)
     return core if len(core) > 1 else words
 
 

@@ -19,8 +19,7 @@ def label(referents: Sequence[Referent]) -> None:
         if referent.country:
             referent.label = referent.country.names[0]
             continue
-        aliases = {name.words for name in referent.names if name.alias}
-        name = max(referent.names, key=lambda name: _fullness(name, name.words in aliases))
+        name = _fullest(referent.names)
         referent.label = name.text
         if referent.sort == PER:
             referent.label = _without_honours(_without_titles(QUOTED.sub("", name.text)))
@@ -38,6 +37,15 @@ def without_article(referent: Referent) -> str:
     return (
         rest if article.lower() == "the" and " " in rest and referent.sort in (ORG, LOC) else referent.label
     )
+
+
+def _fullest(names: Sequence[Name]) -> Name:
+    spellings = {name.text: name for name in reversed(names)}
+    if len(spellings) == 1:
+        return names[0]
+    aliases = {name.words for name in names if name.alias}
+    firsts = (name for name in names if spellings[name.text] is name)
+    return max(firsts, key=lambda name: _fullness(name, name.words in aliases))
 
 
 def _fullness(name: Name, alias: bool) -> tuple[int, ...]:

@@ -82,7 +82,7 @@ def _one_for_each_iri(referents: Sequence[Referent]) -> list[Referent]:
 
 def _entity(referent: Referent) -> Entity:
     mentions = [name.mention for name in referent.names]
-    mentions += (Mention(m.start, m.end, referent.type, m.kind) for m in referent.references)
+    mentions += referent.references
     mentions.sort(key=lambda mention: mention.start)
     local = referent.local and not referent.iri
     return Entity(without_article(referent), referent.type, tuple(mentions), referent.iri, local=local)

@@ -3,9 +3,11 @@
 Unnamed things compete too: after "Norvik built a drill", "it" may be the drill, and is left out.
 """
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import compress, count
 from typing import Literal
 
 from kbpop.plugin import LITERAL_TYPES, Analysis, Mention, Tokens
@@ -16,7 +18,7 @@ from .descriptions import answers_to, modifiers
 from .lexicon import DEATHS, FEMALE, LOC, MALE, NOUN_SORT, ORG, PER, PERSON_NOUNS
 from .narrators import Narrators
 from .referents import Referent
-from .salience import Salience
+from .salience import Rival, Salience
 from .speakers import FIRST_PERSON, Speakers
 from .syntax import BE, SUBJECTS
 
@@ -32,7 +34,15 @@ _WEIGHTS = {
     "nmod": 0.3,
     "amod": 0.1,
 }
-_AHEAD = 2.0
+_PRONOUNS_FOR = {
+    "NN": frozenset({"it", "It", "its", "Its"}),
+    "NNS": frozenset({"they", "They", "their", "Their"}),
+    "NNP": frozenset({*_THIRD_PERSON, *map(str.title, _THIRD_PERSON), "the", "The"}),
+}
+"""A noun that describes no name matters only if one of these follows within `_AWAITED` sentences."""
+_AWAITED = 2
+_TELLING_TAGS = frozenset({*_PRONOUNS_FOR, "PRP", "PRP$"})
+_AHEAD, _FAR_AHEAD = 2.0, 4.0
 _DIVISIONS = ("business", "brand", "subsidiary", "supplier", "operator", "manufacturer", "chain")
 """A firm that says "we" means another by these."""
 _PLURAL = "(plural)"
@@ -48,36 +58,44 @@ class References:
         self._at: dict[int | None, Referent] = {name.head: r for r in referents for name in r.names}
         literals = (tokens.covering(m) for m in analysis.mentions if m.type in LITERAL_TYPES)
         self._taken = set().union(*literals, *(name.tokens for r in referents for name in r.names))
-        self._nouns = set(NOUN_SORT).union(*({r.type.lower(), *r.nouns} for r in referents))
+        types = {referent.type.lower() for referent in referents}
+        self._nouns = types.union(NOUN_SORT, *(referent.nouns for referent in referents))
         self._salience = Salience(*_topic(referents, tokens))
         self._speakers = Speakers(analysis, self._at, narrators)
 
     def resolve(self) -> None:
         """Give each referent its references."""
         tokens = self._tokens
-        words, tags = tokens.words, tokens.tags
-        for sentence in tokens.sentences:
+        words, tags, bounds = tokens.words, tokens.tags, tokens.bounds
+        # Most tokens are passed over without a step in Python.
+        telling = set(compress(count(), map(_TELLING_TAGS.__contains__, tags)))
+        telling.update(compress(count(), map({"there", "old", *self._terms}.__contains__, words)))
+        stops = sorted((telling - self._taken).union(name for name in self._at if name is not None))
+        for number, sentence in enumerate(tokens.sentences):
             self._salience.fade()
             self._speakers.enter(sentence)
+            ahead = words[sentence.start : bounds[min(number + _AWAITED, len(bounds) - 1)]]
+            awaited = {tag: not pronouns.isdisjoint(ahead) for tag, pronouns in _PRONOUNS_FOR.items()}
             first_person = []
-            for token in sentence:
+            for token in stops[bisect_left(stops, sentence.start) : bisect_left(stops, sentence.stop)]:
+                word, tag = words[token], tags[token]
                 if token in self._taken:
                     if token in self._at:
                         self._notice(self._at[token], token)
-                elif words[token] in self._terms and words[token - 1].lower() in ("the", "our"):
-                    self._refer(self._terms[words[token]], token - 1, token, "description")
-                elif tags[token] in ("PRP", "PRP$"):
-                    word = words[token].lower()
-                    if word in FIRST_PERSON:
+                elif word in self._terms and words[token - 1].lower() in ("the", "our"):
+                    self._refer(self._terms[word], token - 1, token, "description")
+                elif tag in awaited:
+                    if (awaited[tag] or word.lower() in self._nouns) and syntax.heads_phrase(token, tokens):
+                        self._noun(token)
+                elif tag in ("PRP", "PRP$"):
+                    if word.lower() in FIRST_PERSON:
                         first_person.append(token)
-                    elif word in _THIRD_PERSON:
-                        self._refer(self._pronoun(token, word), token, token, "pronoun")
-                elif words[token] == "there" and tokens.deps[token] == "advmod":
+                    elif word.lower() in _THIRD_PERSON:
+                        self._refer(self._pronoun(token, word.lower()), token, token, "pronoun")
+                elif word == "there" and tokens.deps[token] == "advmod":
                     self._refer(self._place(token), token, token, "pronoun")
-                elif words[token] == "old":
+                elif word == "old":
                     self._age(token)
-                elif tags[token] in ("NN", "NNS", "NNP") and syntax.heads_phrase(token, tokens):
-                    self._noun(token)
             for token, referent in self._speakers.read(sentence, first_person):
                 if token not in self._taken:
                     self._refer(referent, token, token, "pronoun")
@@ -100,7 +118,7 @@ class References:
         if referent:
             first = first if self._taken.isdisjoint(range(first, head)) else head
             referent.references.append(
-                Mention(self._tokens.starts[first], self._tokens.ends[head], kind=kind)
+                Mention(self._tokens.starts[first], self._tokens.ends[head], referent.type, kind)
             )
             self._taken.update(range(first, head + 1))
             self._at[head] = referent
@@ -114,31 +132,42 @@ class References:
     ) -> Referent | None:
         barred = self._barred(token)
         ranked = self._salience.ranked(fit, barred)
-        fits = {referent: fit(referent) for referent, _ in ranked}
+        fits = {rival.referent: rival.fit for rival in ranked}
         if binder and binder not in barred and fit(binder):
             if syntax.is_firmly_bound(token, self._tokens) and fit(binder) >= 0.7:
                 return binder
             fits[binder] = fit(binder)
         elif not ranked or self._is_open(ranked):
             return None
+        if not any(referent.names for referent in fits):
+            return next(iter(fits))
         anaphor = Anaphor(token, kind, token in self._speakers.quoted, self._speakers.paragraph, binder)
+        if ranked and self._is_obvious(anaphor, ranked):
+            return ranked[0].referent
         return self._chooser.choose(anaphor, options(anaphor, fits, self._salience, self._tokens))
 
-    def _is_open(self, ranked: Sequence[tuple[Referent, float]]) -> bool:
+    def _is_obvious(self, anaphor: Anaphor, ranked: Sequence[Rival]) -> bool:
+        """Whether one person is so far ahead that weighing the evidence would only cost time."""
+        first = ranked[0]
+        if anaphor.kind != "person" or anaphor.quoted or anaphor.binder not in (None, first.referent):
+            return False
+        return first.fit == 1 and first.score > max(1, _FAR_AHEAD * ranked[1].score if ranked[1:] else 0)
+
+    def _is_open(self, ranked: Sequence[Rival]) -> bool:
         """Whether a reader could not tell: after "Tom and Sam met", or after "Norvik built a drill"."""
-        if len(ranked) < 2 or ranked[0][1] > _AHEAD * ranked[1][1]:
-            return ranked[0][0].brought_in and len(ranked) > 1
-        first, second = sorted(self._salience.trace(referent).token for referent, _ in ranked[:2])
+        if len(ranked) < 2 or ranked[0].score > _AHEAD * ranked[1].score:
+            return ranked[0].referent.brought_in and len(ranked) > 1
+        first, second = sorted(self._salience.trace(rival.referent).token for rival in ranked[:2])
         listed = self._tokens.deps[second] == "conj" and self._tokens.heads[second] == first
-        return listed or ranked[0][0].brought_in or ranked[1][0].brought_in
+        return listed or ranked[0].referent.brought_in or ranked[1].referent.brought_in
 
     def _place(self, token: int) -> Referent | None:
         """Resolve "there", to a place that is well ahead of any other."""
         if self._tokens.words[token - 1] in ("out", "up", "down", "over"):
             return None
         ranked = self._salience.ranked(_is_place, self._barred(token))
-        first, second = ([weight for _, weight in ranked] + [0.0, 0.0])[:2]
-        return ranked[0][0] if first > 0.1 and first >= _AHEAD * second else None
+        first, second = ([rival.score for rival in ranked] + [0.0, 0.0])[:2]
+        return ranked[0].referent if first > 0.1 and first >= _AHEAD * second else None
 
     def _pronoun(self, token: int, word: str) -> Referent | None:
         tokens = self._tokens
@@ -146,7 +175,7 @@ class References:
             return None
         binder = self._at.get(syntax.binder(token, tokens))
         kind = "person" if word in _GENDER else "thing"
-        found = self._antecedent(token, kind, partial(_agreement, word), binder)
+        found = self._antecedent(token, kind, _AGREEMENT[word], binder)
         if found and word in ("they", "their") and found.sort != ORG:
             return None
         if found and word in _GENDER and tokens.deps[token] in SUBJECTS:
@@ -185,16 +214,12 @@ class References:
         unnamed = self._at[token] = Referent(
             sort=PER if noun in PERSON_NOUNS else "", gender=PERSON_NOUNS.get(noun, "")
         )
-        if tag != "NNP" or (
-            definite and noun in NOUN_SORT
-        ):  # else a name that the recogniser missed, which could be anything
+        # Any other proper noun is a name that the recogniser missed, which could be anything.
+        if tag != "NNP" or (definite and noun in NOUN_SORT):
             unnamed.nouns.add(_PLURAL if tag == "NNS" else noun)
         unnamed.brought_in = determiner in ("a", "an") and dep in ("dobj", *SUBJECTS)
-        self._notice(
-            unnamed,
-            token,
-            2.0 if unnamed.brought_in and dep == "dobj" else 1.0 if unnamed.sort or tag == "NNP" else 0.6,
-        )
+        factor = 2.0 if unnamed.brought_in and dep == "dobj" else 1.0 if unnamed.sort or tag == "NNP" else 0.6
+        self._notice(unnamed, token, factor)
 
 
 def _topic(referents: Sequence[Referent], tokens: Tokens) -> tuple[Referent | None, bool]:
@@ -210,9 +235,10 @@ def _topic(referents: Sequence[Referent], tokens: Tokens) -> tuple[Referent | No
             dead = syntax.sentence_has(name.head, tokens, DEATHS)
             opens, defined = opens or dead, defined or dead
         if opens and (defined or len(referent.names) > 1):
-            genders = Counter(_GENDER[word] for word in map(str.lower, tokens.words[:300]) if word in _GENDER)
-            if referent.sort == PER and not referent.gender and len(genders) == 1 and genders.total() > 2:
-                (referent.gender,) = genders
+            if referent.sort == PER and not referent.gender:
+                genders = Counter(filter(None, map(_GENDER.get, map(str.lower, tokens.words[:300]))))
+                if len(genders) == 1 and genders.total() > 2:
+                    (referent.gender,) = genders
             return referent, defined
     return None, False
 
@@ -221,15 +247,27 @@ def _is_place(referent: Referent) -> float:
     return 1.0 if referent.sort == LOC else 0.35 if referent.sort == ORG else 0.0
 
 
-def _agreement(pronoun: str, referent: Referent) -> float:
-    if gender := _GENDER.get(pronoun):
-        if referent.sort == PER:
-            return 1.0 if referent.gender == gender else 0.0 if referent.gender else 0.7
-        return 0.5 if not referent.sort and not referent.nouns else 0.0
-    if pronoun in ("it", "its"):
-        return float(referent.sort != PER and _PLURAL not in referent.nouns)
+def _is_gendered(gender: str, referent: Referent) -> float:
+    if referent.sort == PER:
+        return 1.0 if referent.gender == gender else 0.0 if referent.gender else 0.7
+    return 0.0 if referent.sort or referent.nouns else 0.5
+
+
+def _is_thing(referent: Referent) -> float:
+    return referent.sort != PER and _PLURAL not in referent.nouns
+
+
+def _is_plural(referent: Referent) -> float:
     if not referent.names:
         return 4.0 * (_PLURAL in referent.nouns)
     if referent.sort == ORG:
         return 1.0 if referent.nouns.isdisjoint(("band", "club", "duo", "group", "team")) else 3.0
     return 0.0 if referent.sort == LOC else 0.6
+
+
+_AGREEMENT: dict[str, Callable[[Referent], float]] = {
+    **{pronoun: partial(_is_gendered, gender) for pronoun, gender in _GENDER.items()},
+    **dict.fromkeys(("it", "its"), _is_thing),
+    **dict.fromkeys(("they", "their"), _is_plural),
+}
+"""How well a referent agrees with each pronoun."""

@@ -5,12 +5,13 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from kbpop.plugin import UNTYPED, Analysis, KnownEntity, Mention, name_key
+from kbpop.plugin import UNTYPED, Analysis, KnownEntity, Mention, name_key, tidy
 
 from .lexicon import GIVEN_NAMES, NOUN_SORT, PER, SORTS, Country
 
 NEAREST = 12
 """How many namesakes are compared, which keeps the work linear."""
+_GENERATIONS = frozenset({"Jr.", "Sr.", "Jr", "Sr"})
 Words = tuple[str, ...]
 _DOTTED = re.compile(r"\b(?:[A-Z]\.){2,}(?!\s*\w)|\b(?:[A-Z]\.)+[A-Z]$|\bS\.p\.A\b")
 
@@ -64,9 +65,8 @@ class Referent:
 
     def settle_type(self) -> None:
         """The type that most names have. Longer names are easier to type, so they count for more."""
-        if len(self.names) == 1:
-            self.type = self.names[0].mention.type
-        else:
+        self.type = self.names[0].mention.type
+        if len(self.names) > 1 and any(name.mention.type != self.type for name in self.names):
             votes: Counter[str] = Counter()
             for name in self.names:
                 if name.mention.type:
@@ -107,18 +107,23 @@ def words_of(text: str) -> Words:
     return tuple(key.split()) or (text,)
 
 
+@lru_cache(maxsize=50_000)
+def _tidied(text: str) -> str:
+    return tidy(text).removeprefix("the ")
+
+
 def read_name(analysis: Analysis, mention: Mention) -> Name | None:
     """None for a mention that covers no token."""
     tokens = analysis.tokens.covering(mention)
     if not tokens:
         return None
     head = tokens.start if len(tokens) == 1 else analysis.tokens.head(mention)
-    text = analysis.text(mention).removeprefix("the ")
+    text = _tidied(analysis.document[mention])
     if mention.type == PER and analysis.tokens.tags[tokens[-1]] == "POS" and len(text) > 2:
         text = re.sub(r"\s*['’]s?$", "", text)
-    after = [word for word in analysis.tokens.words[tokens.stop : tokens.stop + 2] if word != ","]
-    if after and after[0] in ("Jr.", "Sr.", "Jr", "Sr"):
-        text = f"{text} {after[0]}"
+    after = analysis.tokens.words[tokens.stop : tokens.stop + 2]
+    if not _GENERATIONS.isdisjoint(after) and (generation := after[after[0] == ","]) in _GENERATIONS:
+        text = f"{text} {generation}"
     before = analysis.tokens.words[tokens.start - 1].lower() if tokens.start else ""
     apposed = before == "," and analysis.tokens.deps[head] == "appos"
     role = analysis.tokens.words[tokens.start - 2].lower() if apposed else before

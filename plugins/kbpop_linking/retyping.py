@@ -12,6 +12,7 @@ _CLEAR_NOUNS = {
     LOC: "city municipality river town village",
     MISC: "album film novel song",
 }
+_DEFINABLE = (*SUBJECTS, "dobj")
 _CLEAR = {noun: sort for sort, nouns in _CLEAR_NOUNS.items() for noun in nouns.split()}
 
 
@@ -19,7 +20,7 @@ def evident_sort(referent: Referent, tokens: Tokens) -> str:
     """ORG, LOC or MISC where the text leaves no doubt. Else the sort that the referent has."""
     names = referent.names[:NEAREST]
     for name in names:
-        if sort := _defined_as(name, tokens):
+        if tokens.deps[name.head] in _DEFINABLE and (sort := _defined_as(name, tokens)):
             return sort
     first = names[0].words
     if first[-1] == "team" or (first[-1] == "party" and " ".join(first) in FULL_NAMES):
@@ -41,7 +42,7 @@ def evident_sort(referent: Referent, tokens: Tokens) -> str:
 def _defined_as(name: Name, tokens: Tokens) -> str | None:
     """From "X is a town", or "X, a firm" as a subject or object."""
     head, parent = name.head, tokens.heads[name.head]
-    nouns = dependents(head, tokens, "appos") if tokens.deps[head] in (*SUBJECTS, "dobj") else []
+    nouns = dependents(head, tokens, "appos")
     if tokens.deps[head] == "nsubj" and tokens.words[parent] in BE:
         nouns += dependents(parent, tokens, "attr")
     for noun in nouns:

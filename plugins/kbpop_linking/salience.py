@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from operator import itemgetter
+from operator import attrgetter
 
 from .referents import Referent
 
@@ -13,10 +13,11 @@ _TOPIC, _DEFINED_TOPIC = 0.5, 1.5
 _LAPSE = 25
 """The sentences without a mention after which the topic is no longer one."""
 _MOST, _LEAST = 8.0, 0.1
-_NAMED_FOR = 6
+_NAMED_FOR = 3
 """The sentences for which a name is remembered, however slight its mention."""
 _REMEMBERED = 40
-_RIVALS = 6
+_RIVALS = 4
+_FAR_BEHIND = 0.02
 
 
 @dataclass(slots=True)
@@ -32,6 +33,14 @@ class Trace:
     """The last sentence of which it was the main subject."""
 
 
+@dataclass(slots=True)
+class Rival:
+    referent: Referent
+    fit: float
+    score: float
+    """Its salience times its fit."""
+
+
 class Salience:
     def __init__(self, topic: Referent | None, defined: bool) -> None:
         self.topic, self.defined = topic, defined
@@ -41,13 +50,13 @@ class Salience:
     def fade(self) -> None:
         """Go on to the next sentence."""
         self.sentence += 1
-        kept = {}
-        for referent, trace in self._traces.items():
-            span = _LAPSE if referent is self.topic else _NAMED_FOR if referent.names else 0
-            if trace.weight > _LEAST or self.sentence - trace.sentence <= span:
+        for referent, trace in list(self._traces.items()):
+            if trace.weight > _LEAST:
                 trace.weight *= _FADING
-                kept[referent] = trace
-        self._traces = kept
+            elif self.sentence - trace.sentence > (
+                _LAPSE if referent is self.topic else _NAMED_FOR if referent.names else 0
+            ):
+                del self._traces[referent]
 
     def notice(self, referent: Referent, token: int, weight: float, leads: bool) -> None:
         traces = self._traces
@@ -56,7 +65,8 @@ class Salience:
             if len(traces) >= _REMEMBERED:
                 del traces[min(traces, key=self.weight)]
             trace = traces[referent] = Trace()
-        trace.weight = min(trace.weight + weight, _MOST)
+        weight += trace.weight
+        trace.weight = weight if weight < _MOST else _MOST
         trace.mentions += 1
         trace.token, trace.sentence = token, self.sentence
         if leads:
@@ -69,9 +79,8 @@ class Salience:
         bonus = 0.0 if referent is not self.topic else _DEFINED_TOPIC if self.defined else _TOPIC
         return self._traces[referent].weight + bonus if referent in self._traces else 0.0
 
-    def ranked(
-        self, fit: Callable[[Referent], float], barred: Collection[Referent]
-    ) -> list[tuple[Referent, float]]:
-        """The few most salient referents that fit, each with its salience times its fit."""
-        fitting = [(r, f * self.weight(r)) for r in self._traces if (f := fit(r)) and r not in barred]
-        return sorted(fitting, key=itemgetter(1), reverse=True)[:_RIVALS]
+    def ranked(self, fit: Callable[[Referent], float], barred: Collection[Referent]) -> list[Rival]:
+        """The few most salient referents that fit."""
+        rivals = [Rival(r, f, f * self.weight(r)) for r in self._traces if (f := fit(r)) and r not in barred]
+        rivals.sort(key=attrgetter("score"), reverse=True)
+        return [rival for rival in rivals[:_RIVALS] if rival.score >= _FAR_BEHIND * rivals[0].score]

@@ -54,8 +54,7 @@ def trimmed(analysis: Analysis, mention: Mention) -> Mention | None:
     word = text[start:end].lower()
     if word in FUNCTION_WORDS and not _is_name_after_all(text[start:end], mention, analysis.tokens):
         return None
-    is_verb = mention.type in SORTS and word in HEADLINE_VERBS
-    return None if is_verb or _THE_COMPANY.fullmatch(word) else mention
+    return mention
 
 
 def is_generic(referent: Referent) -> bool:
@@ -88,7 +87,8 @@ def _name_within(text: str, type: str) -> tuple[int, int]:
             first, last = _name_within(inside, type)
             return start + 1 + first, start + 1 + last
     name = text[start:end]
-    if type in (PER, ORG, LOC) and _is_heading(name):
+    is_verb = type in SORTS and name.lower() in HEADLINE_VERBS
+    if is_verb or _THE_COMPANY.fullmatch(name.lower()) or (type in (PER, ORG, LOC) and _is_heading(name)):
         return 0, 0
     numbered = type not in (PER, ORG, LOC) and any(map(str.isdigit, name))  # the novel "1984"
     lettered = _LETTER.search(name) and name.lower() not in ("'s", "’s")
