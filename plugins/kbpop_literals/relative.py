@@ -95,6 +95,8 @@ class Calendar:
         if direction == PRESENT and ahead and before != "this":
             return mention
         other_year = ahead * direction < 0 or (not ahead and before in ("last", "next"))
+        if other_year and before not in _STEPS and abs(partial.month - now.month) <= 1:
+            return mention  # "was suspended until 14 April" is more likely next month than eleven months ago
         value = partial._replace(year=now.year + direction * other_year).value
         return Mention(mention.start, mention.end, TIME, value=value)
 

@@ -50,6 +50,7 @@ Voss will join Norvik in May. > May=2021-05
 Voss will join Norvik in January. > January=2022-01
 Voss joined Norvik in January last year. > January last year=2020-01
 Voss died on 28 December. > 28 December=2020-12-28
+The plant was closed until 14 April. > 14 April
 Voss died on February 30. > February 30
 Voss, who founded Norvik in 1971, died on March 3. > 1971=1971; March 3=2021-03-03
 In 1950 she moved to Lyon. She married in May. > 1950=1950; May
