@@ -42,6 +42,7 @@ _CLUB = re.compile(r" (?:association )?football (?:and athletic )?club$")
 _SETTLEMENT = re.compile(r"^(?:city|town|village) of (?!london)")
 _SPONSOR = re.compile(r"\b[A-Z]{2,5} (?=[A-Z][a-z]+ [A-Z])")
 _DOTTED = re.compile(r"\b(?:[A-Z]\.){2,}")
+_OFFICE_OF = re.compile(r"\b(department|ministry) of (?:the )?(\w+)$")
 _RANKS = frozenset({"lady", "lord", "pope"})
 
 
@@ -96,7 +97,7 @@ def read_name(text: str, type: str) -> Name:
     if letters.isupper() and letters.lower() in ACRONYMS:
         text = letters = ACRONYMS[letters.lower()]
     phrase = " ".join(SPELLINGS.get(word, word) for word in words_of(_plain(text)))
-    phrase = PLACE_NAMES.get(phrase, phrase) if sort == LOC else phrase
+    phrase = PLACE_NAMES.get(phrase, phrase) if sort == LOC else _OFFICE_OF.sub(r"\2 \1", phrase)
     words = tuple((_SETTLEMENT if sort == LOC else _CLUB).sub("", phrase).split()) or (phrase,)
     jurisdiction, written = "", phrase.count(" ") + 1
     if sort == LOC and words[0] == "river":

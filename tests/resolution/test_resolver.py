@@ -12,6 +12,7 @@ SAME = [
     ("[U.N.|O]", "[United Nations|O]"),
     ("[U.S. Tide Office|O]", "[United States Tide Office|O]"),
     ("[Bombay|L]", "[Mumbai|L]"),
+    ("[Ministry of Fisheries|O]", "[Fisheries Ministry|O]"),
     ("[St. Brannock|L]", "[Saint Brannock|L]"),
     ("[Coastal Pilots Agency|O] (<alias> [CPA|O])", "[CPA|O]"),
     ("[Coastal Pilots Agency|O] in <isLocatedIn> [Kiel|L]", "[CPA|O] in <isLocatedIn> [Kiel|L]"),
