@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from datetime import date
 from pathlib import Path
@@ -15,14 +15,11 @@ from kbpop.progress import Progress
 from kbpop.registry import Settings
 from kbpop.store import Snapshot, Store
 from kbpop.views import export
-from kbpop.views.browse import SuggestedMerge
 
-from . import review
 from .arguments import (
     Names,
     PathLike,
     Paths,
-    as_end,
     as_path,
     as_paths,
     as_setup,
@@ -31,8 +28,9 @@ from .arguments import (
     as_typed_paths,
 )
 from .browser import Browser
+from .curation import Curation
 from .lookup import entity_iri, explanations
-from .records import ASSERTED, DEFAULT_SECONDS, JSON, Event, Explanation, Filter, StoredClaim, Verdict
+from .records import ASSERTED, DEFAULT_SECONDS, JSON, Event, Explanation, Filter, StoredClaim
 from .results import Claims, Rows
 from .status import Overview
 
@@ -52,7 +50,7 @@ class _Logged(Progress):
         logging.getLogger("kbpop").warning("%s", message)
 
 
-class KnowledgeBase:
+class KnowledgeBase(Curation):
     """It holds nothing open: each call sees the store as last committed. `load` and `ingest` create it.
 
     Inputs that fail are logged, unless a `progress` is given to tell, and are counted in the result.
@@ -270,12 +268,6 @@ class KnowledgeBase:
         with self.browse() as browser:
             return browser.status()
 
-    @contextmanager
-    def browse(self) -> Iterator[Browser]:
-        """`with kb.browse() as browser:` answers many questions about one state of the store."""
-        with reading(self.store, self.progress) as snapshot:
-            yield Browser(snapshot)
-
     def export(
         self,
         path: PathLike,
@@ -353,56 +345,6 @@ class KnowledgeBase:
 
         return serving(self, host, port, allowed_hosts=allow_host, read_only=read_only, seconds=timeout)
 
-    def queue(self, limit: int = 20, *, relation: str = "", document: str = "") -> Claims[StoredClaim]:
-        """The claims that most want a verdict: changed ones, conflicts, then the most doubtful."""
-        with self.browse() as browser:
-            wanted = browser.checked(Filter(relation=relation, document=document))
-            return Claims(StoredClaim, browser.queue(wanted, limit=limit))
-
-    def suggestions(self, limit: int = 20) -> list[SuggestedMerge]:
-        """Pairs of entities that the resolver thinks may be one. `merge` or `split` settles each."""
-        with self.browse() as browser:
-            return browser.suggestions(limit)
-
-    def verdicts(self) -> list[Verdict]:
-        """Those in force, the latest first."""
-        with self.browse() as browser:
-            return browser.verdicts()
-
-    def accept(self, *claims: StoredClaim | str, note: str = "") -> list[Verdict]:
-        return review.judge(self.store, _ids(claims), "accept", self.reviewer, note)
-
-    def reject(self, *claims: StoredClaim | str, note: str = "") -> list[Verdict]:
-        return review.judge(self.store, _ids(claims), "reject", self.reviewer, note)
-
-    def relink(
-        self,
-        claim: StoredClaim | str,
-        end: str,
-        entity: str | None,
-        *,
-        note: str = "",
-    ) -> Verdict:
-        """Say who a claim's "subject" or "object" is, throughout its document. None makes it a new entity."""
-        target = entity and self._iri(entity)
-        return review.relink(self.store, _ids([claim])[0], as_end(end), target, self.reviewer, note)
-
-    def merge(self, entity: str, into: str, *, note: str = "") -> Verdict:
-        """Make two entities one. Each is an IRI, or a name that only one has."""
-        return review.merge(self.store, self._iri(entity), self._iri(into), self.reviewer, note)
-
-    def split(self, entity: str, other: str, *, note: str = "") -> Verdict:
-        """Keep two entities apart, whatever the resolver finds later."""
-        return review.split(self.store, self._iri(entity), self._iri(other), self.reviewer, note)
-
-    def undo(self, verdict: Verdict | int | None = None) -> Verdict:
-        """Take back a verdict, by default the latest. Returns the one taken back."""
-        return review.undo(self.store, verdict.id if isinstance(verdict, Verdict) else verdict, self.reviewer)
-
-    def _iri(self, name: str) -> str:
-        with reading(self.store, self.progress) as snapshot:
-            return entity_iri(snapshot, name)
-
     @contextmanager
     def _exporting(self) -> Iterator[Snapshot]:
         with reading(self.store, self.progress) as snapshot:
@@ -414,7 +356,3 @@ class KnowledgeBase:
         if self.store.path.exists():
             catch_up(self.store, self.progress)
         return self.store.path
-
-
-def _ids(claims: Iterable[StoredClaim | str]) -> list[str]:
-    return [claim if isinstance(claim, str) else claim.id for claim in claims]

@@ -1,8 +1,10 @@
 """Text cut into labelled pieces. Offsets count code points, as browsers do not, so none reaches the page."""
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,6 +15,7 @@ from kbpop.views.browse import StoredDocument
 PART_CHARACTERS = 40_000
 """A long document is shown this much at a time."""
 _CONTEXT = 280
+_AFTER_SENTENCE, _AFTER_WORD = re.compile(r"[.!?]\s+"), re.compile(r"\s+")
 
 Mark = tuple[int, int, str]
 
@@ -68,13 +71,38 @@ def in_context(document: StoredDocument, claim: StoredClaim) -> list[Piece]:
     return [*before, *_elided(cut(text, [Span(first, last)], marks)[0], 1000), *after]
 
 
-def parts(blocks: Iterable[Span]) -> list[list[Span]]:
-    """A document's blocks in groups that a browser lays out at once. Only an overlong block is divided."""
-    groups: defaultdict[int, list[Span]] = defaultdict(list)
-    for block in blocks:
-        for start in range(block.start, block.end, PART_CHARACTERS):
-            groups[start // PART_CHARACTERS].append(Span(start, min(start + PART_CHARACTERS, block.end)))
-    return list(groups.values())
+def around_name(text: str, name: Span) -> list[Piece]:
+    return _elided(cut(text, [Span(0, len(text))], [(name.start, name.end, "subject")])[0], 240)
+
+
+def parts(document: StoredDocument) -> list[list[Span]]:
+    """A document's blocks in groups that a browser lays out at once.
+
+    Only an overlong block is divided: after a sentence, and outside names and evidence, where it can be.
+    """
+    groups: list[list[Span]] = []
+    for block in document.content.prose:
+        start = block.start
+        while start < block.end:
+            end = block.end if block.end - start <= PART_CHARACTERS else _break(document, start)
+            if not groups or end - groups[-1][0].start > PART_CHARACTERS:
+                groups.append([])
+            groups[-1].append(replace(block, start=start, end=end))
+            start = end
+    return groups or [[Span(0, 0)]]
+
+
+def _break(document: StoredDocument, start: int) -> int:
+    text, last = document.content.text, start + PART_CHARACTERS
+    names = [Span(m.start, m.end) for m in document.mentions if start <= m.start < last]
+    evidence = [
+        Span(c.evidence.start, c.evidence.end) for c in document.claims if start <= c.evidence.start < last
+    ]
+    for gap, whole in ((_AFTER_SENTENCE, names + evidence), (_AFTER_WORD, names)):
+        for end in reversed([found.end() for found in gap.finditer(text, start, last)]):
+            if not any(span.start < end < span.end for span in whole):
+                return end
+    return last
 
 
 def _marks(claim: StoredClaim) -> list[Mark]:

@@ -7,9 +7,20 @@ from kbpop.store.documents import DocumentEntry
 from kbpop.store.journal import Verdict
 from kbpop.store.periods import Period
 from kbpop.store.search import MOST_COUNTED, Filter
-from kbpop.store.vocabulary import PREFIXES, shorten
+from kbpop.store.vocabulary import PREFIXES, as_sparql, shorten
 from kbpop.views.browse import Edge, Explanation, Node, SuggestedMerge
-from kbpop.views.query import CSV, DEFAULT_SECONDS, JSON, TSV, TURTLE, XML, Answer, BadQuery, QueryTimeout
+from kbpop.views.query import (
+    CSV,
+    DEFAULT_SECONDS,
+    JSON,
+    TSV,
+    TURTLE,
+    XML,
+    Answer,
+    BadQuery,
+    QueryTimeout,
+    as_spreadsheet,
+)
 from kbpop.views.timeline import Event
 
 __all__ = [
@@ -40,6 +51,8 @@ __all__ = [
     "SuggestedMerge",
     "TextClaim",
     "Verdict",
+    "as_sparql",
+    "as_spreadsheet",
     "period_of",
     "shorten",
 ]

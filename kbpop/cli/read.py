@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, BinaryIO, Literal
 
 import typer
 
-from kbpop.plugin import KbpopError
+from kbpop.plugin import KbpopError, Ontology, sentence_for
 
 from .console import opened, printable, say
 from .display import counted, print_table, relation_name
@@ -43,14 +43,16 @@ def query(
 
     kinds = {"table": JSON, "csv": CSV, "tsv": TSV, "json": JSON, "xml": XML, "turtle": TURTLE}
     accept = [kinds[format]] if format else [JSON, TURTLE]
+    sparql = _query_text(text)
     with (
         opened(store).browse() as browser,
-        browser.answer(_query_text(text), accept, seconds=timeout, allow_network=allow_network) as answer,
+        browser.answer(sparql, accept, seconds=timeout, allow_network=allow_network) as answer,
     ):
         if format == "turtle" and answer.media_type != TURTLE:
             raise KbpopError("only CONSTRUCT and DESCRIBE give Turtle. Choose another --format.")
         if format in (None, "table") and answer.media_type == JSON:
-            _print_results(answer)
+            for hint in () if _print_results(answer) else browser.hints(sparql):
+                say(hint)
         else:
             with _output() as out:
                 answer.copy(out, for_spreadsheet=True)
@@ -118,7 +120,8 @@ def export(
 @commands.command()
 def status(model: ModelOption = None, store: StoreOption = DEFAULT_STORE) -> None:
     """Count what the store holds, and list the relations that the model extracts."""
-    found = opened(store).status()
+    with opened(store).browse() as browser:
+        found, ontology = browser.status(), browser.ontology
     outdated = (
         f" ({found.outdated:,} read before the KB changed: ingest them again)" if found.outdated else ""
     )
@@ -136,13 +139,14 @@ def status(model: ModelOption = None, store: StoreOption = DEFAULT_STORE) -> Non
     }
     for name, value in lines.items():
         print(printable(f"{name:<11}{value}"))
-    _print_relations(found, model)
+    _print_relations(found, ontology, model)
     if found.sentences:
         print("\nYour relations are read as these sentences. kbp:sentence in the ontology words one anew.")
         print_table(["relation", "sentence"], [[relation_name(r), s] for r, s in found.sentences.items()])
 
 
-def _print_relations(found: "Overview", folder: Path | None) -> None:
+def _print_relations(found: "Overview", ontology: Ontology, folder: Path | None) -> None:
+    from kbpop.api.records import shorten
     from kbpop.model import Model
 
     try:
@@ -160,10 +164,24 @@ def _print_relations(found: "Overview", folder: Path | None) -> None:
         figures = [
             f"{score[key]:.0f}" if score.get("n") else "" for key in ("precision", "recall", "f1", "n")
         ]
-        rows.append(
-            [relation_name(iri), *(f"{counts.get(s, 0):,}" for s in ("new", "known", "conflict")), *figures]
-        )
-    print_table(["relation", "new", "known", "conflict", "precision", "recall", "F1", "of"], rows)
+        stored = (f"{counts.get(status, 0):,}" for status in ("new", "known", "conflict"))
+        sentence = sentence_for(ontology.relations[iri]) if iri in ontology.relations else ""
+        meaning = sentence.replace("{subject}", "S").replace("{object}", "O")
+        rows.append([shorten(iri), *stored, *figures, meaning])
+    print_table(
+        [
+            "relation",
+            "new",
+            "known",
+            "conflict",
+            "precision",
+            "recall",
+            "F1",
+            "of",
+            "meaning, of subject S and object O",
+        ],
+        rows,
+    )
     print("\nPrecision, recall and F1 are the model's, in percent, on that many facts held out in training.")
     if model.withheld:
         print(printable(f"Not asserted by default: {', '.join(sorted(map(relation_name, model.withheld)))}."))
@@ -181,20 +199,22 @@ def _query_text(argument: str) -> str:
     return argument
 
 
-def _print_results(answer: "Answer") -> None:
+def _print_results(answer: "Answer") -> int:
+    """Returns the number of rows. An IRI is written so that it can be pasted into a query."""
     import pyoxigraph as ox
 
-    from kbpop.api.records import shorten
+    from kbpop.api.records import as_sparql, shorten
 
     def cell(term: object) -> str:
         if isinstance(term, ox.NamedNode):
-            return shorten(term.value)
+            return term.value if shorten(term.value) == term.value else as_sparql(term.value)
         return term.value if isinstance(term, ox.Literal) else str(term or "")
 
     columns, rows = answer.table()
     print_table(columns, [[cell(term) for term in row] for row in rows])
     sys.stdout.flush()
     say(counted(len(rows), "row"))
+    return len(rows)
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from kbpop.plugin import Knowledge, Resolver, name_key
 from kbpop.progress import SILENT, Progress
 from kbpop.store import catalogue, documents, facts, identities, search
 from kbpop.store.catalogue import Catalogue, State, Status
-from kbpop.store.facts import Standing
+from kbpop.store.facts import Standing, Triple
 from kbpop.store.journal import Verdict
 from kbpop.store.records import ClaimRecord, DocumentRecord, EntityRecord
 from kbpop.store.vocabulary import value_of
@@ -62,6 +62,8 @@ class Derivation:
         self._held = 0
         self._afresh = False
         self._unweighed: set[int] = set()
+        self._contested: set[Triple] = set()
+        """The KB's triples that have just been overruled, or restored."""
         self._changes = Changes()
 
     def add(self, document: int, record: DocumentRecord) -> None:
@@ -93,6 +95,7 @@ class Derivation:
             verdict = self._journal[verdict.undoes - 1] if verdict.undoes else verdict
             self._stale |= self._verdicts.reach(verdict)
             self._map.touch(verdict)
+            self._contested.update(filter(None, [verdict.triple]))
             self._changes.entities.update(end.term for end in (verdict.entity,) if end and not end.minted)
 
     def redo(self) -> None:
@@ -176,6 +179,7 @@ class Derivation:
             triple = (object_, claim.relation, subject) if reverse else (subject, claim.relation, object_)
             fact, status = facts.number_for(db, triple, symmetric)
             judgment = reviewed.judgments.get(claim.key, UNJUDGED)
+            judgment = judgment if judgment.decision else self._verdicts.on_fact(triple) or judgment
             standing = Standing(numbers[claim.key], fact, reverse, next(labels), next(labels), *judgment)
             if standing != stored.get(claim.key):
                 old += [(claim, stored[claim.key])] if claim.key in stored else []
@@ -204,8 +208,9 @@ class Derivation:
             if new != old
         }
         facts.set_weights(db, changed.values())
-        judge = Judge(db, self._rdf, self._kb)
-        others = judge.affected(changed.items()) - {fact.id for fact in changed}
+        judge = Judge(db, self._rdf, self._kb, self._verdicts.overruled)
+        others = judge.affected(changed.items()) | judge.resting_on(self._contested)
+        others -= {fact.id for fact in changed}
         for old, new in (changed | {fact: fact for fact in facts.numbered(db, others)}).items():
             new = new._replace(status=judge.status(new))
             if new.status != old.status:
@@ -215,7 +220,7 @@ class Derivation:
             self._changes.add_fact(old, new)
         facts.add_nestings(db, judge.consulted)
         facts.remove(db, [old.id for old, new in weighed.items() if not new])
-        self._unweighed = set()
+        self._unweighed, self._contested = set(), set()
 
 
 def _searchable(

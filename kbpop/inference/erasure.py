@@ -41,16 +41,20 @@ def quoting(
         lost = pruned and not all(documents.number_of(db, key) for key in keys)
         return lost or name_key(reference.label) in labels or not marks.isdisjoint(keys)
 
-    return [
-        v.id for v in verdicts if (v.claim and is_forgotten(v.claim)) or names(v.entity) or names(v.target)
-    ]
+    choices = {
+        v.first for v in verdicts if (v.claim and is_forgotten(v.claim)) or names(v.entity) or names(v.target)
+    }
+    return [verdict.id for verdict in verdicts if verdict.first in choices]  # they share a note
 
 
 def erased(db: Catalogue, verdict: Verdict) -> Verdict:
     """A verdict without the words of the documents that have gone."""
-    void = Verdict(verdict.decision, reviewer=verdict.reviewer, erased=True, time=verdict.time, id=verdict.id)
+    verdict = verdict._replace(note="") if verdict.choice else verdict
+    void = verdict._replace(claim=None, entity=None, target=None, note="", erased=True)
     claim = verdict.claim
-    if claim and verdict.decision != "link":
+    if verdict.triple or (claim and not verdict.target and documents.number_of(db, claim.document)):
+        return verdict
+    if claim and verdict.decision in ("accept", "reject"):
         subject, object_ = _masked(claim.subject), _masked(claim.object)
         role = claim.qualifiers.role  # the one qualifier that is in the document's own words
         qualifiers = Qualifiers() if role else claim.qualifiers

@@ -9,8 +9,8 @@ import pyoxigraph as ox
 from kbpop.plugin import Knowledge, Relation
 from kbpop.store import facts, periods
 from kbpop.store.catalogue import Catalogue, Status
-from kbpop.store.facts import Fact
-from kbpop.store.vocabulary import KB, is_literal, term_of
+from kbpop.store.facts import Fact, Triple
+from kbpop.store.vocabulary import KB, is_literal, node, term_of
 
 from .times import at_different_times, can_change, gather, period_of
 from .values import date_parts, implies, possible_values
@@ -64,14 +64,15 @@ def weigh(db: Catalogue, fact: Fact, threshold: float) -> Fact | None:
 class Judge:
     """Decides statuses for one state of the weights. No decision depends on another, or on their order.
 
-    The default graph of `rdf` is the KB.
+    The default graph of `rdf` is the KB. Those of its triples that are `overruled` stand against nothing.
     """
 
-    def __init__(self, db: Catalogue, rdf: ox.Store, kb: Knowledge) -> None:
+    def __init__(self, db: Catalogue, rdf: ox.Store, kb: Knowledge, overruled: Collection[Triple]) -> None:
         relations = kb.ontology.relations.values()
         self._db = db
         self._rdf = rdf
         self._kb = kb
+        self._overruled = overruled
         self._single = {r.iri for r in relations if r.single_valued}
         self._changing = {r.iri for r in relations if r.single_valued and can_change(r)}
         self._within = {r.iri for r in relations if r.transitive and not r.symmetric}
@@ -92,11 +93,22 @@ class Judge:
         nested = {number for place in places for number in facts.resting_on(self._db, place)}
         return nested | {rival.id for group in groups for _, rival in self._rivals(*group)}
 
+    def resting_on(self, loaded: Iterable[Triple]) -> set[int]:
+        """The facts whose status may change when these of the KB's triples are overruled, or restored."""
+        return {
+            fact.id
+            for subject, predicate, object_ in loaded
+            for relation in self._kb.ontology.relations.values()
+            for stating, turned in relation.stated_by
+            if stating == predicate
+            for _, fact in self._rivals(object_ if turned else subject, relation.iri, relation.symmetric)
+        }
+
     def status(self, fact: Fact) -> Status:
         if not fact.weight:
             return "weak"
         if self._known(fact):
-            return "known"
+            return "conflict" if fact.weight < math.inf and self.is_overruled(fact.triple) else "known"
         if fact.subject == fact.object:  # only a merge or a corrected link brings this about
             return "conflict"
         if fact.weight < math.inf and any(self.clashes(fact)):
@@ -107,6 +119,9 @@ class Judge:
         """The KB's values, and the facts, that keep a fact from standing, each with its subject."""
         for subject, value in fact.directions if fact.predicate in self._single else ():
             known = self._kb_values(subject, fact.predicate)
+            known = {
+                v: meant for v, meant in known.items() if not self.is_overruled((subject, fact.predicate, v))
+            }
             if date_parts(value):  # only a date contradicts a date: YAGO has values such as 19##-##-##
                 known = {term: meant for term, meant in known.items() if date_parts(term)}
             loaded = set[str]().union(*known.values())
@@ -119,6 +134,27 @@ class Judge:
                     continue
                 if rival.weight == math.inf or self._in_turn(rival) or self._fits(other, loaded, fact):
                     yield subject, rival
+
+    def agree(self, one: str, other: str, fact: Fact) -> bool:
+        """Whether two values of a fact's relation can both be true, as a town and its country can."""
+        return self._fits(one, [other], fact)
+
+    def loaded(self, triple: Triple) -> list[Triple]:
+        """The KB's triples that state this one, in their own vocabulary."""
+        return [
+            (subject, predicate, object_)
+            for subject, predicate, object_ in self._spellings(triple)
+            if not is_literal(subject)
+            and ox.Quad(ox.NamedNode(subject), ox.NamedNode(predicate), node(object_), KB) in self._rdf
+        ]
+
+    def is_overruled(self, triple: Triple) -> bool:
+        return bool(self._overruled) and any(found in self._overruled for found in self._spellings(triple))
+
+    def _spellings(self, triple: Triple) -> Iterator[Triple]:
+        subject, predicate, object_ = triple
+        for stating, turned in self._stating(predicate):
+            yield (object_, stating.value, subject) if turned else (subject, stating.value, object_)
 
     def _in_turn(self, fact: Fact, rival: Fact | None = None) -> bool:
         """Whether one value is said to have replaced the other. The KB's, with no `rival`, holds now."""

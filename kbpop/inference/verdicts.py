@@ -2,7 +2,8 @@
 
 A verdict on a claim holds wherever that claim is read from the same passage. In its own document it also
 follows the claim through edits. After one that may have changed the meaning, an acceptance lapses and a
-rejection stays, and either way the claim is marked as changed.
+rejection stays, and either way the claim is marked as changed. A claim that a person has added is
+put into its own document, for as long as that has its passage.
 """
 
 from collections import defaultdict
@@ -11,10 +12,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from kbpop.plugin import Span, name_key
-from kbpop.store import documents
+from kbpop.store import documents, facts
 from kbpop.store.catalogue import Catalogue
-from kbpop.store.journal import QuotedClaim, QuotedEnd, Reference, Verdict, in_force
+from kbpop.store.facts import Triple
+from kbpop.store.journal import QuotedClaim, QuotedEnd, Reference, Verdict, in_force, overruled
 from kbpop.store.records import ClaimRecord, DocumentRecord, End, EntityRecord, keyed
+from kbpop.store.vocabulary import digest
 
 from .wording import is_whole, means_the_same, occurrences, says, wording
 
@@ -53,6 +56,8 @@ class Verdicts:
         self._db = db
         self._symmetric = symmetric
         self.standing = in_force(verdicts)
+        self.overruled = overruled(verdicts)
+        self._rejected_facts = {verdict.fact: verdict.id for verdict in self.standing if verdict.fact}
         self._about: dict[str | int, list[Verdict]] = defaultdict(list)
         self._anchors: dict[str, list[tuple[str, Anchor]]] = defaultdict(list)
         for verdict in self.standing:
@@ -73,7 +78,17 @@ class Verdicts:
                 self._db, claim.passage
             )
         found += [documents.number_of(self._db, key) for key in keys]
-        return {number for number in found if number}
+        reached = {number for number in found if number}
+        if verdict.fact:
+            stated = {fact for number in reached for fact in facts.in_document(self._db, number)}
+            numbers = [fact.id for fact in stated if digest(*fact.triple) == verdict.fact]
+            reached |= facts.documents_with(self._db, numbers, verdict.id)
+        return reached
+
+    def on_fact(self, triple: Triple) -> Judgment | None:
+        """What holds of a fact's claims that nobody has judged by themselves."""
+        verdict = self._rejected_facts and self._rejected_facts.get(digest(*triple))
+        return Judgment("reject", verdict) if verdict else None
 
     def heirs(self, key: str) -> set[int]:
         """The copies of a document, which take over its verdicts for as long as it is gone."""
@@ -89,6 +104,9 @@ class Verdicts:
         for verdict, quoted in verdicts:
             if verdict.decision in ("accept", "reject"):
                 changed |= self._judge(verdict, quoted, reviewed)
+            elif verdict.decision == "add":
+                added = self._is_own(quoted, record) and place(quoted, reviewed)
+                reviewed.judgments |= {added.key: Judgment("accept", verdict.id)} if added else {}
         reviewed.judgments = changed | reviewed.judgments
         for verdict, quoted in verdicts:
             if verdict.decision == "link" and verdict.entity and self._is_own(quoted, record):
@@ -121,7 +139,7 @@ class Verdicts:
             )
             and (not accepted or means_the_same(quoted.quote, record.document.text[claim.start : claim.end]))
         ]
-        if not seen and own and accepted and (revived := _revive(quoted, reviewed)):
+        if not seen and own and accepted and (revived := place(quoted, reviewed)):
             seen = [revived]
         reviewed.judgments |= {claim.key: Judgment(verdict.decision, verdict.id) for claim in seen}
         if seen or not own:
@@ -166,8 +184,7 @@ def quote(reviewed: Reviewed, key: str, file: str) -> QuotedClaim:
     claim = next(claim for claim in reviewed.claims if claim.key == key)
 
     def quoted(end: End) -> QuotedEnd:
-        entity = reviewed.entities[end.entity]
-        reference = Reference(entity.term, entity.label, entity.type, entity.minted)
+        reference = reference_to(reviewed.entities[end.entity])
         return QuotedEnd(reference, text[end.start : end.end], text[end.mention_start : end.mention_end])
 
     def triple(claim: ClaimRecord) -> tuple[str, set[str]]:
@@ -186,7 +203,12 @@ def quote(reviewed: Reviewed, key: str, file: str) -> QuotedClaim:
         extractors=claim.extractors,
         qualifiers=claim.qualifiers,
         others=tuple(wording(c) for c in reviewed.claims if c is not claim and triple(c) == triple(claim)),
+        key=key,
     )
+
+
+def reference_to(entity: EntityRecord) -> Reference:
+    return Reference(entity.term, entity.label, entity.type, entity.minted)
 
 
 def _is_entity(judged: Reference, found: EntityRecord) -> bool:
@@ -205,8 +227,13 @@ def _passages(quoted: QuotedClaim, record: DocumentRecord) -> Iterator[Span]:
     return iter(whole or (found if unchanged else []))
 
 
-def _revive(quoted: QuotedClaim, reviewed: Reviewed) -> ClaimRecord | None:
-    """Add a confirmed claim that the model no longer finds, if the text says it of the same entities."""
+def place(quoted: QuotedClaim, reviewed: Reviewed) -> ClaimRecord | None:
+    """Add a person's claim, or a confirmed one that the model no longer finds, if the text still has it."""
+    text = reviewed.record.document.text
+
+    def names(claim: ClaimRecord) -> list[str]:
+        return [name_key(text[end.start : end.end]) for end in (claim.subject, claim.object)]
+
     for passage in _passages(quoted, reviewed.record):
         entities = list(reviewed.entities)
         subject, object_ = (
@@ -227,6 +254,8 @@ def _revive(quoted: QuotedClaim, reviewed: Reviewed) -> ClaimRecord | None:
                 extractors=quoted.extractors,
             )
             claim = keyed(claim, entities)
+            if any(other.key == claim.key and names(other) != names(claim) for other in reviewed.claims):
+                claim = claim._replace(key=digest(claim.key, names(claim), size=7))
             if all(other.key != claim.key for other in reviewed.claims):
                 reviewed.entities = entities
                 reviewed.claims.append(claim)

@@ -9,6 +9,10 @@ from kbpop.store.vocabulary import digest
 
 _MASK = "\0"
 _SENTENCE_END = re.compile(r"[.!?…][\"'”’)\]]*\Z")
+_SENTENCE_GAP = re.compile(
+    r"(?<!\b[A-Z])(?<!\b[A-Z][a-z])(?<!\b[A-Z][a-z]{2})[.!?…][\"'”’)\]]*(\s+)(?=[\"'“‘(\[]*[A-Z0-9])"
+)
+"""Not after "J.", "Dr." or "Inc.". Where that misses an end, a passage only has a sentence more."""
 _WORD = re.compile(r"[^\W_]+|\?")
 _SHORTEST_MISSPELT = 6
 """Among shorter words, one letter makes another word too often: "now" and "not", "ever" and "never"."""
@@ -56,6 +60,20 @@ def is_whole(passage: Span, document: Document) -> bool:
     return bool(not before or _SENTENCE_END.search(before[-8:])) and bool(
         not after or (_SENTENCE_END.search(document[passage]) and not after[0].islower())
     )
+
+
+def sentences_around(span: Span, document: Document) -> Span:
+    """The whole sentences that hold a span."""
+    blocks = [block for block in document.prose if block.overlaps(span)] or [span]
+    start, end = blocks[0].start, blocks[-1].end
+    for gap in _SENTENCE_GAP.finditer(document.text, start, end):
+        if gap.start(1) <= span.start:
+            start = gap.end(1)
+        elif gap.end(1) >= span.end:
+            end = gap.start(1)
+            break
+    passage = document.text[start:end]
+    return Span(end - len(passage.lstrip()), start + len(passage.rstrip()))
 
 
 def _is_respelling(old: str, new: str) -> bool:

@@ -1,6 +1,8 @@
 """The index's files: flat little-endian arrays, mapped into memory so that processes share them."""
 
 import mmap
+import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
@@ -29,6 +31,11 @@ class Strings:
 
     def __getitem__(self, row: int) -> str:
         return str(self._text[self._offsets[row] : self._offsets[row + 1] - 1], "utf-8")
+
+    def containing(self, letters: str) -> Iterator[int]:
+        """The rows that have these letters in them. It reads all the text."""
+        for found in re.finditer(re.escape(letters.encode(errors="replace")), self._text):
+            yield bisect_right(self._offsets, found.start()) - 1
 
 
 class Table:

@@ -127,6 +127,12 @@ class NameIndex:
                 (self._names.keys[row], kind) for row, kind in kinds if type in (None, kind)
             )
 
+    def containing(self, letters: str) -> Iterable[tuple[str, KnownEntity]]:
+        """The name keys that have these letters in them, each with its entity."""
+        for row in self._names.keys.containing(letters):
+            if (owner := self._name_owners[row]) < INFLECTED:
+                yield self._names.keys[row], self._entity(owner)
+
     def _look_up(self, key: str) -> tuple[KnownEntity, ...]:
         owners = [self._name_owners[row] for row in self._names.rows(key)]
         exact = [owner for owner in owners if owner < INFLECTED]

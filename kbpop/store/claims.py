@@ -127,11 +127,15 @@ def argument(term: str, label: str, text: str, start: int, end: int) -> Argument
     return Argument(value, text[start:end], start, end, value=value, datatype=datatype)
 
 
-def get(db: Catalogue, claim_id: str) -> StoredClaim:
+def find(db: Catalogue, claim_id: str) -> StoredClaim | None:
     """The claim with an id, or with an IRI that a query gave."""
     document, _, key = claim_id.strip("<>").rpartition(":")[2].partition("-")
     clause = "WHERE claims.document = (SELECT id FROM documents WHERE key = ?) AND claims.key = ?"
-    for claim in _read(db, db.execute(f"{_SELECT} {clause}", (document, key))):
+    return next(_read(db, db.execute(f"{_SELECT} {clause}", (document, key))), None)
+
+
+def get(db: Catalogue, claim_id: str) -> StoredClaim:
+    if claim := find(db, claim_id):
         return claim
     raise KbpopError(f"no claim has the id '{claim_id}'. Its document may have changed since.")
 

@@ -138,6 +138,15 @@ def number_of(db: Catalogue, key: str) -> int | None:
     return next((number for (number,) in db.execute("SELECT id FROM documents WHERE key = ?", (key,))), None)
 
 
+def named(db: Catalogue, name: str) -> list[int]:
+    """The document with this id, or those of the files with this name."""
+    query = (
+        "SELECT id FROM documents WHERE key = ?1 UNION ALL "
+        "SELECT documents.id FROM files JOIN documents ON file = files.id WHERE name = ?1"
+    )
+    return [number for (number,) in db.execute(query, (name,))]
+
+
 def entry(db: Catalogue, number: int) -> DocumentEntry:
     return DocumentEntry(*db.execute(f"{_ENTRIES} WHERE documents.id = ?", (number,)).fetchone())
 

@@ -95,6 +95,18 @@ def of_claim(db: Catalogue, document: str, key: str) -> Fact:
     return Fact(*db.execute(query, (document, key)).fetchone())
 
 
+def in_document(db: Catalogue, document: int) -> list[Fact]:
+    query = "SELECT fact FROM claims JOIN standings ON claim = id WHERE claims.document = ?"
+    return numbered(db, {number for (number,) in db.execute(query, (document,))})
+
+
+def documents_with(db: Catalogue, facts: Iterable[int], verdict: int | None = None) -> set[int]:
+    """The documents with a claim of one of these facts, or one that stands under a verdict."""
+    query = "SELECT document FROM standings WHERE {} = ?"
+    wanted = [*(("fact", number) for number in facts), ("verdict", verdict)]
+    return {number for column, value in wanted for (number,) in db.execute(query.format(column), (value,))}
+
+
 def asserted(db: Catalogue) -> Iterator[Fact]:
     query = "SELECT * FROM facts WHERE status IN ('new', 'known') ORDER BY subject, predicate, object"
     return map(Fact._make, db.execute(query))
@@ -119,6 +131,23 @@ def about(db: Catalogue, iri: str, limit: int) -> list[Fact]:
         (iri, limit),
     )
     return [Fact(*row) for row in rows]
+
+
+def counts_about(db: Catalogue, iri: str, end: Literal["subject", "object"]) -> dict[str, int]:
+    """By relation, the number of supported facts that have an entity at one end."""
+    query = f"SELECT predicate, count(*) FROM facts WHERE {end} = ? AND weight > 0 GROUP BY predicate"
+    return dict(db.execute(query, (iri,)))
+
+
+def having(
+    db: Catalogue, iri: str, end: Literal["subject", "object"], predicate: str, offset: int, limit: int
+) -> list[Fact]:
+    """Some of those facts, of one relation, the most confident first."""
+    query = (
+        f"SELECT * FROM facts WHERE {end} = ? AND predicate = ? AND weight > 0 "
+        "ORDER BY confidence DESC, id LIMIT ? OFFSET ?"
+    )
+    return [Fact(*row) for row in db.execute(query, (iri, predicate, limit, offset))]
 
 
 def is_in_a_fact(db: Catalogue, iri: str, statuses: Sequence[Status] = STATUSES) -> bool:
@@ -226,6 +255,12 @@ def remove_standings(db: Catalogue, claims: Iterable[int]) -> None:
 def judged_documents(db: Catalogue) -> list[int]:
     query = "SELECT id FROM documents WHERE id IN (SELECT document FROM standings WHERE verdict IS NOT NULL)"
     return [number for (number,) in db.execute(f"{query} ORDER BY key")]
+
+
+def judged_confidences(db: Catalogue) -> dict[int, float]:
+    """By verdict, the confidence of the claim that stands under it."""
+    query = "SELECT verdict, max(confidence) FROM standings WHERE verdict IS NOT NULL GROUP BY verdict"
+    return dict(db.execute(query))
 
 
 def tallies(db: Catalogue, rows: Literal["standings", "facts"]) -> dict[tuple[str, Status], int]:

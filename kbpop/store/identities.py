@@ -123,6 +123,29 @@ def documents_with(db: Catalogue, profile: int) -> list[int]:
     ]
 
 
+def local_entities(db: Catalogue, iri: str, offset: int = 0, limit: int = -1) -> list[tuple[int, int]]:
+    """Each document that has an entity, with the entity's position there."""
+    query = (
+        "SELECT document, min(entity) FROM profiles JOIN identities ON profile = id WHERE iri = ? "
+        "GROUP BY document ORDER BY document LIMIT ? OFFSET ?"
+    )
+    return db.execute(query, (iri, limit, offset)).fetchall()
+
+
+def count_documents(db: Catalogue, iri: str) -> int:
+    query = "SELECT count(DISTINCT document) FROM profiles JOIN identities ON profile = id WHERE iri = ?"
+    return int(db.execute(query, (iri,)).fetchone()[0])
+
+
+def containing(db: Catalogue, letters: str, limit: int) -> list[tuple[str, str]]:
+    """The IRIs and labels of entities that have a name with these letters in it."""
+    query = (
+        "SELECT DISTINCT iri, label FROM blocks CROSS JOIN profiles ON id = profile "
+        "WHERE instr(key, ?) LIMIT ?"
+    )
+    return db.execute(query, (letters, limit)).fetchall()
+
+
 def description(db: Catalogue, iri: str) -> Identity | None:
     """The label and type by which documents know an entity."""
     query = f"SELECT {_IDENTITY} FROM profiles WHERE iri = ? ORDER BY minted DESC, label, type LIMIT 1"

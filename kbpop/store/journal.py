@@ -5,7 +5,7 @@ An entry is JSON that leaves out empty fields, so a new kind of verdict needs no
 
 import json
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -13,9 +13,11 @@ from typing import Any, Literal, NamedTuple
 
 from kbpop.plugin import Qualifiers
 
+from .facts import Triple
 from .records import UNQUALIFIED, given
 
-Decision = Literal["accept", "reject", "link", "merge", "split", "undo"]
+Decision = Literal["accept", "reject", "add", "overrule", "link", "merge", "split", "undo"]
+Choice = Literal["", "correct", "reject fact", "settle", "separate"]
 
 
 class Reference(NamedTuple):
@@ -57,6 +59,11 @@ class QuotedClaim(NamedTuple):
     qualifiers: Qualifiers = UNQUALIFIED
     others: tuple[str, ...] = ()
     """The `wording` of the document's other claims of this triple, which the person did not judge."""
+    key: str = ""
+
+    @property
+    def id(self) -> str:
+        return f"{self.document}-{self.key}"
 
 
 class Verdict(NamedTuple):
@@ -73,6 +80,23 @@ class Verdict(NamedTuple):
     """Whether `forget` has taken its words. Digests stand in their place, so it still knows its claim."""
     time: str = ""
     id: int = 0
+    choice: Choice = ""
+    """What the person chose, where that takes several verdicts. They are given and undone together."""
+    position: int = 0
+    """Among the verdicts of its choice."""
+    corrects: str = ""
+    """For an added claim, the id of the one whose place it takes."""
+    fact: str = ""
+    """The id of a fact whose other claims, later ones included, are rejected with this one."""
+    triple: Triple | None = None
+    """The KB's triple that is overruled."""
+    sampled: bool = False
+    """Whether its claim was drawn at random, so that it tells of the store's precision."""
+
+    @property
+    def first(self) -> int:
+        """The number of the first verdict of its choice, by which all of them are known."""
+        return self.id - self.position
 
 
 def now() -> str:
@@ -120,6 +144,11 @@ def in_force(verdicts: Sequence[Verdict]) -> list[Verdict]:
     return [verdict for verdict in verdicts if verdict.decision != "undo" and verdict.id not in undone]
 
 
+def overruled(verdicts: Sequence[Verdict]) -> dict[Triple, Verdict]:
+    """The KB's triples that the verdicts in force overrule."""
+    return {verdict.triple: verdict for verdict in in_force(verdicts) if verdict.triple}
+
+
 @contextmanager
 def _opened(path: Path) -> Iterator[sqlite3.Connection]:
     with closing(sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True, timeout=30)) as db, db:
@@ -152,7 +181,8 @@ def _verdict(number: int, entry: str) -> Verdict:
         return QuotedClaim(**fields)
 
     fields = json.loads(entry)
-    for name, parse in (("entity", reference), ("target", reference), ("claim", claim)):
+    parse: Callable[[Any], object]
+    for name, parse in (("entity", reference), ("target", reference), ("claim", claim), ("triple", tuple)):
         if name in fields:
             fields[name] = parse(fields[name])
     return Verdict(**fields, id=number)

@@ -17,6 +17,9 @@ from .vocabulary import expand
 
 MOST_COUNTED = 10_000
 """A search that has to visit its matches counts and ranks no more than this many."""
+_PLAIN = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"})
+"""Letters that are no plain letter with an accent, as people type them."""
+_PRIME = 2**31 - 1
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,7 @@ class Filter:
     relation: str = ""
     """An IRI, a prefixed name or a bare name."""
     document: str = ""
-    """A document's id, or a file's name as `export` shows it."""
+    """A document's id, or a file's name as `export` shows it. If it is neither, a part of files' names."""
     entity: str = ""
     """The IRI of the subject or the object."""
     text: str = ""
@@ -48,12 +51,18 @@ class Page(NamedTuple):
 
 def index(db: Catalogue, words: Iterable[tuple[int, str]]) -> None:
     """Let claims be found by words, which are given as name keys."""
-    db.executemany("INSERT INTO words (rowid, text) VALUES (?, ?)", words)
+    db.executemany("INSERT INTO words (rowid, text) VALUES (?, ?)", ((n, plain(text)) for n, text in words))
 
 
 def unindex(db: Catalogue, words: Iterable[tuple[int, str]]) -> None:
     """The index keeps no text, so it must be given just what `index` was."""
-    db.executemany("INSERT INTO words (words, rowid, text) VALUES ('delete', ?, ?)", words)
+    query = "INSERT INTO words (words, rowid, text) VALUES ('delete', ?, ?)"
+    db.executemany(query, ((n, plain(text)) for n, text in words))
+
+
+def plain(key: str) -> str:
+    """A name key as it is typed on an English keyboard."""
+    return key if key.isascii() else key.translate(_PLAIN)
 
 
 def search(
@@ -72,7 +81,7 @@ def search(
         where += f" AND verdict IS {'NOT ' * wanted.reviewed}NULL"
     bounds = (wanted.min_confidence, wanted.max_confidence)
     ranked: Iterator[tuple[float, int]]
-    if narrowing := _narrowing(wanted):
+    if narrowing := _narrowing(db, wanted):
         # The first source of candidates drives the search; the others only check them.
         (driver, arguments), *checks = narrowing
         where += "".join(f" AND +claim IN ({check})" for check, _ in checks)
@@ -98,11 +107,20 @@ def search(
     return Page(list(claims.numbered(db, numbers)), total, capped)
 
 
+def sample(db: Catalogue, seed: int, limit: int) -> list[StoredClaim]:
+    """The first of the claims with no verdict, in a random order that a seed fixes."""
+    mixed = f"((claim * 1103515245 + ?1) % {_PRIME})"
+    query = (
+        f"SELECT claim FROM standings WHERE verdict IS NULL ORDER BY {mixed} * {mixed} % {_PRIME} LIMIT ?2"
+    )
+    return list(claims.numbered(db, [number for (number,) in db.execute(query, (seed % _PRIME, limit))]))
+
+
 def names_relation(name: str, iri: str) -> bool:
     return expand(name) == iri or name.casefold() == re.split("[/#]", iri)[-1].casefold()
 
 
-def _narrowing(wanted: Filter) -> list[tuple[str, tuple[str, ...]]]:
+def _narrowing(db: Catalogue, wanted: Filter) -> list[tuple[str, tuple[str, ...]]]:
     """Queries for the ids of candidates, the one likely to give fewest first."""
     found: list[tuple[str, tuple[str, ...]]] = []
     if wanted.changed:
@@ -112,7 +130,14 @@ def _narrowing(wanted: Filter) -> list[tuple[str, tuple[str, ...]]]:
             "SELECT id FROM documents WHERE key = ? UNION ALL "
             "SELECT documents.id FROM files JOIN documents ON file = files.id WHERE name = ?"
         )
-        found.append((f"SELECT id FROM claims WHERE document IN ({documents})", (wanted.document,) * 2))
+        arguments: tuple[str, ...] = (wanted.document,) * 2
+        if not db.execute(documents, arguments).fetchone():
+            documents = (
+                "SELECT documents.id FROM files JOIN documents ON file = files.id "
+                "WHERE instr(lower(name), lower(?))"
+            )
+            arguments = (wanted.document,)
+        found.append((f"SELECT id FROM claims WHERE document IN ({documents})", arguments))
     if wanted.entity:
         query = (
             "SELECT DISTINCT claims.id FROM profiles JOIN identities ON profile = profiles.id "
@@ -120,7 +145,7 @@ def _narrowing(wanted: Filter) -> list[tuple[str, tuple[str, ...]]]:
         )
         found.append((query, (expand(wanted.entity),)))
     if wanted.text.strip():
-        words = " ".join(f'"{word}"' for word in name_key(wanted.text).split()) or '""'
+        words = " ".join(f'"{word}"' for word in plain(name_key(wanted.text)).split()) or '""'
         words += "*" * wanted.text.rstrip().endswith("*")
         found.append(("SELECT rowid AS id FROM words WHERE words MATCH ?", (words,)))
     if wanted.reviewed:

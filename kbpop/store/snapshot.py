@@ -9,6 +9,7 @@ from kbpop.plugin import KbpopError, Knowledge
 
 from . import catalogue, journal
 from .catalogue import State
+from .facts import Triple
 from .folder import Folder
 from .journal import Verdict
 
@@ -73,6 +74,10 @@ class Snapshot:
     def pending(self) -> list[Verdict]:
         """Those given since, which the writer will apply with its next commit."""
         return journal.read(self.folder.journal, after=self.state.verdicts)
+
+    @cached_property
+    def overruled(self) -> dict[Triple, Verdict]:
+        return journal.overruled(self.verdicts)
 
     def note_export(self) -> None:
         """Say that this state's IRIs are leaving the store, so that they get aliases if they change."""

@@ -1,6 +1,7 @@
 """Namespaces, and RDF terms as the catalogue writes them: a bare IRI, or a literal as in N-Triples."""
 
 import json
+import re
 from hashlib import blake2b
 
 import pyoxigraph as ox
@@ -73,7 +74,15 @@ def shorten(iri: str) -> str:
     return iri
 
 
+def as_sparql(iri: str) -> str:
+    """The IRI as a query must have it: with a prefix and escapes if that can be done, else whole."""
+    prefix, _, name = (short := shorten(iri)).partition(":")
+    if short == iri or not re.fullmatch(r"[A-Za-z0-9À-ÖØ-öø-˿_~.!$&'()*+,;=/?#@%:-]*", name):
+        return f"<{iri}>"
+    return prefix + ":" + re.sub(r"[~!$&'()*+,;=/?#@%]|^[.-]|\.\Z", r"\\\g<0>", name)
+
+
 def expand(name: str) -> str:
     """The IRI that a person means by `<iri>`, `prefix:name` or a bare IRI."""
     prefix, colon, rest = name.partition(":")
-    return PREFIXES[prefix] + rest if colon and prefix in PREFIXES else name.strip("<>")
+    return PREFIXES[prefix] + rest.replace("\\", "") if colon and prefix in PREFIXES else name.strip("<>")

@@ -14,7 +14,7 @@ from kbpop.store import Snapshot, claims, documents, facts, identities
 from kbpop.store.catalogue import STATUSES, Status
 from kbpop.store.claims import StoredClaim
 from kbpop.store.documents import DocumentEntry
-from kbpop.store.facts import Fact
+from kbpop.store.facts import Fact, Triple
 from kbpop.store.identities import Identity
 from kbpop.store.periods import Period
 from kbpop.store.records import EntityRecord
@@ -58,6 +58,8 @@ class Edge(NamedTuple):
     claim: str | None = None
     """The id of its best claim, which `explain` takes."""
     periods: tuple[Period, ...] = ()
+    overruled: bool = False
+    """Whether the KB has it, and a person holds it to be wrong."""
 
 
 @dataclass(frozen=True)
@@ -121,7 +123,7 @@ def suggested_merges(snapshot: Snapshot) -> Iterator[SuggestedMerge]:
 
 def find_entities(snapshot: Snapshot, name: str, limit: int = 20) -> list[Node]:
     """The entities with this name or IRI, then those of the claims whose labels have its words."""
-    iris = [iri] if _exists(snapshot, iri := current_iri(snapshot, name)) else []
+    iris = [iri] if exists(snapshot, iri := current_iri(snapshot, name)) else []
     iris += [entity.iri for entity in snapshot.knowledge.named(name)]
     words = set(name_key(name).split())
     for claim in search(snapshot.db, Filter(STATUSES, text=name), limit=1000).claims if words else ():
@@ -141,15 +143,15 @@ def current_iri(snapshot: Snapshot, name: str) -> str:
 
 def get_entity(snapshot: Snapshot, iri: str, limit: int = 200) -> StoredEntity:
     iri = current_iri(snapshot, iri)
-    if not _exists(snapshot, iri):
+    if not exists(snapshot, iri):
         raise KbpopError(f"the store has no entity {iri}.")
     found = facts.about(snapshot.db, iri, limit + 1)
     stated = {(subject, fact.predicate, object_) for fact in found for subject, object_ in fact.directions}
-    loaded = list(islice((t for t in _kb_triples(snapshot, iri) if t not in stated), limit + 1))
+    loaded = list(islice((t for t in kb_triples(snapshot, iri) if t not in stated), limit + 1))
     return StoredEntity(
         describe(snapshot, iri),
-        [_edge(snapshot, fact) for fact in found[:limit]],
-        [Edge(describe(snapshot, s), p, describe(snapshot, o)) for s, p, o in loaded[:limit]],
+        [fact_edge(snapshot, fact) for fact in found[:limit]],
+        [loaded_edge(snapshot, triple) for triple in loaded[:limit]],
         max(len(found), len(loaded)) > limit,
     )
 
@@ -160,7 +162,11 @@ def explain(snapshot: Snapshot, claim: StoredClaim, limit: int = 100) -> Explana
     fact = facts.of_claim(db, *claim.id.split("-"))
     against = list(_against(snapshot, fact, limit)) if fact.status == "conflict" else []
     found = claims.of_fact(db, fact.id, limit)
-    return Explanation(_edge(snapshot, fact), found, facts.count_claims(db, fact.id), against)
+    return Explanation(fact_edge(snapshot, fact), found, facts.count_claims(db, fact.id), against)
+
+
+def judge_of(snapshot: Snapshot) -> Judge:
+    return Judge(snapshot.db, snapshot.rdf, snapshot.knowledge, snapshot.overruled)
 
 
 def describe(snapshot: Snapshot, term: str) -> Node:
@@ -184,11 +190,11 @@ def _best_claims(snapshot: Snapshot, entity: Node) -> list[StoredClaim]:
 
 def _against(snapshot: Snapshot, fact: Fact, limit: int) -> Iterator[Edge]:
     """A KB triple that a document states too comes once, as that fact."""
-    clashes = list(islice(Judge(snapshot.db, snapshot.rdf, snapshot.knowledge).clashes(fact), limit))
+    clashes = list(islice(judge_of(snapshot).clashes(fact), limit))
     stated = {ends for _, clash in clashes if isinstance(clash, Fact) for ends in clash.directions}
     for subject, clash in clashes:
         if isinstance(clash, Fact):
-            yield _edge(snapshot, clash)
+            yield fact_edge(snapshot, clash)
         elif (subject, clash) not in stated:
             yield Edge(describe(snapshot, subject), fact.predicate, describe(snapshot, clash))
 
@@ -201,14 +207,14 @@ def _node_of(entity: EntityRecord, identity: Identity | None) -> Node:
     return Node(named.label, identity.iri, None, named.type, bool(identity.minted))
 
 
-def _exists(snapshot: Snapshot, iri: str) -> bool:
+def exists(snapshot: Snapshot, iri: str) -> bool:
     try:
-        return bool(identities.description(snapshot.db, iri) or next(_kb_triples(snapshot, iri), None))
+        return bool(identities.description(snapshot.db, iri) or next(kb_triples(snapshot, iri), None))
     except ValueError:  # it is no IRI
         return False
 
 
-def _kb_triples(snapshot: Snapshot, iri: str) -> Iterator[tuple[str, str, str]]:
+def kb_triples(snapshot: Snapshot, iri: str) -> Iterator[Triple]:
     entity = ox.NamedNode(iri)
     for subject, object_ in ((entity, None), (None, entity)):
         for quad in snapshot.rdf.quads_for_pattern(subject, None, object_, KB):
@@ -216,7 +222,16 @@ def _kb_triples(snapshot: Snapshot, iri: str) -> Iterator[tuple[str, str, str]]:
                 yield term_of(quad.subject), quad.predicate.value, term_of(quad.object)
 
 
-def _edge(snapshot: Snapshot, fact: Fact) -> Edge:
+def fact_edge(snapshot: Snapshot, fact: Fact) -> Edge:
     subject, object_ = describe(snapshot, fact.subject), describe(snapshot, fact.object)
     [best] = claims.of_fact(snapshot.db, fact.id, 1)
-    return Edge(subject, fact.predicate, object_, fact.status, fact.confidence, best.id, fact.periods)
+    overruled = bool(snapshot.overruled) and judge_of(snapshot).is_overruled(fact.triple)
+    return Edge(
+        subject, fact.predicate, object_, fact.status, fact.confidence, best.id, fact.periods, overruled
+    )
+
+
+def loaded_edge(snapshot: Snapshot, triple: Triple) -> Edge:
+    subject, predicate, object_ = triple
+    overruled = triple in snapshot.overruled
+    return Edge(describe(snapshot, subject), predicate, describe(snapshot, object_), overruled=overruled)

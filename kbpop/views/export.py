@@ -2,18 +2,18 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, groupby
 from typing import Any, BinaryIO, Literal
 
 import pyoxigraph as ox
 
 from kbpop.plugin import KbpopError, Qualifiers
-from kbpop.store import Snapshot, documents
+from kbpop.store import Snapshot, documents, journal
 from kbpop.store.catalogue import ASSERTED, Status
 from kbpop.store.claims import StoredClaim, in_document
 from kbpop.store.facts import Fact, stating
 from kbpop.store.periods import Period
-from kbpop.store.vocabulary import ALIASES, EXTRACTED, LABELS, WRITTEN_PREFIXES, node, term_of
+from kbpop.store.vocabulary import ALIASES, EXTRACTED, LABELS, WRITTEN_PREFIXES, node, term_of, written
 
 from . import graphs, yago
 from .entities import EntityTable, cell
@@ -43,6 +43,8 @@ _COLUMNS = (
         for name in ("confidence", "combined_confidence", "status", "confirmed", "extractor", "model", "id")
     ),
     *(("qualifiers", field) for field in Qualifiers.__match_args__),
+    ("corrects",),
+    ("overrules",),
 )
 
 
@@ -94,7 +96,8 @@ def export_claims(
             quads if named else (q.triple for q in quads), out, _RDF[format], prefixes=WRITTEN_PREFIXES
         )
     else:
-        records = (claim.as_json() for claim in claims(snapshot, statuses, selection))
+        curated = _curated(snapshot)
+        records = (c.as_json() | curated.get(c.verdict, {}) for c in claims(snapshot, statuses, selection))
         _write_records(records, _COLUMNS, out, format)
 
 
@@ -132,6 +135,16 @@ def export_entities(
         table.rows() if format == "jsonl" else ({k: cell(v) for k, v in row.items()} for row in table.rows())
     )
     _write_records(rows, [(name,) for name in table.columns], out, format)
+
+
+def _curated(snapshot: Snapshot) -> dict[int | None, dict[str, str]]:
+    """By the verdict on a claim: the claim that it corrects, and the KB's triples that gave way to it."""
+    standing = journal.in_force(snapshot.verdicts)
+    found: dict[int | None, dict[str, str]] = {v.id: {"corrects": v.corrects} for v in standing if v.corrects}
+    for first, choice in groupby((v for v in standing if v.triple), lambda verdict: verdict.first):
+        triples = (f"{' '.join(map(written, verdict.triple or ()))} ." for verdict in choice)
+        found[first] = {"overrules": " ".join(triples)}
+    return found
 
 
 def _write_records(

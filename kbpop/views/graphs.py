@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from kbpop.plugin import Ontology
 from kbpop.store import claims, documents, facts, identities
 from kbpop.store.catalogue import ASSERTED, Catalogue, Status
-from kbpop.store.journal import Verdict
+from kbpop.store.journal import Verdict, in_force
 
 from . import provenance
 from .selection import EVERYTHING, Selection
@@ -43,6 +43,8 @@ def outgoing(
 ) -> Iterator[str]:
     """The claims that may leave the store, with just the documents, runs and verdicts that they refer to.
 
+    The KB's overruled triples always come with them.
+
     Each string is part of one graph, and a graph's strings come together. `notes` adds every verdict, with
     its reviewer and note.
     """
@@ -53,6 +55,9 @@ def outgoing(
             cited.update(claim.verdict for claim in found)
             yield provenance.document_quads(document) + "".join(provenance.evidence_quads(document, found))
     yield from (provenance.run_quads(run) for run in documents.runs(db) if run.key in runs)
+    overruling = [verdict for verdict in in_force(verdicts) if verdict.triple]
+    cited.update(verdict.id for verdict in overruling)
+    yield from map(provenance.overruled_quads, overruling)
     for verdict in verdicts:
         if notes or verdict.id in cited:
             yield provenance.verdict_quads(verdict if notes else verdict._replace(reviewer="", note=""), base)

@@ -145,6 +145,29 @@ def verdict_quads(verdict: Verdict, base: str) -> str:
         _optional(f"{KBP}note", verdict.note),
         f"<{KBP}undoes> <urn:kbpop:verdict:{verdict.undoes}>" if verdict.undoes else "",
         *(f"<{KBP}{name}> <{base if e.minted else ''}{e.term}>" for name, e in entities if e),
+        verdict.corrects and f"<{KBP}corrects> <urn:kbpop:claim:{verdict.corrects}>",
+        f"<{KBP}givenWith> <urn:kbpop:verdict:{verdict.first}>" if verdict.position else "",
+    )
+
+
+def overruled_iri(verdict: int) -> str:
+    return f"urn:kbpop:verdict:{verdict}:triple"
+
+
+def overruled_quads(verdict: Verdict) -> str:
+    """The KB's triple that a verdict in force overrules. Nothing for other verdicts."""
+    if not verdict.triple:
+        return ""
+    subject, predicate, object_ = verdict.triple
+    return _about(
+        overruled_iri(verdict.id),
+        VERDICTS,
+        f"{_A} <{KBP}OverruledTriple>",
+        f"<{RDF}subject> <{subject}>",
+        f"<{RDF}predicate> <{predicate}>",
+        f"<{RDF}object> {written(object_)}",
+        f'<{KBP}status> "overruled"',
+        f"<{KBP}verdict> <urn:kbpop:verdict:{verdict.id}>",
     )
 
 

@@ -1,5 +1,6 @@
 """SPARQL over the KB, the new facts and their provenance, with a time limit and no network."""
 
+import io
 import json
 import os
 import re
@@ -18,6 +19,7 @@ from kbpop.plugin import KbpopError
 from kbpop.store import Snapshot
 from kbpop.store.vocabulary import PREFIXES, WRITTEN_PREFIXES
 
+from .hints import syntax_hint
 from .spreadsheet import guard_tsv, read_csv, write_csv
 
 DEFAULT_SECONDS = 60.0
@@ -120,6 +122,17 @@ def run_query(
         yield Answer(outcome["media_type"], body)
 
 
+def as_spreadsheet(results: bytes, out: BinaryIO) -> None:
+    """Write results that were given in JSON as CSV, guarded."""
+    try:
+        table = ox.parse_query_results(results, ox.QueryResultsFormat.JSON).serialize(
+            format=ox.QueryResultsFormat.CSV
+        )
+    except (SyntaxError, ValueError) as error:
+        raise KbpopError(f"these are no query results: {error}") from error
+    Answer(CSV, io.BytesIO(table or b"")).copy(out, for_spreadsheet=True)
+
+
 def _environment() -> dict[str, str]:
     """The child finds pyoxigraph where this process did."""
     return {**os.environ, "PYTHONPATH": str(Path(ox.__file__).parent.parent)}
@@ -141,6 +154,8 @@ def _explained(kind: str, message: str, query: str) -> KbpopError:
     if "Prefix not found" in expected:
         expected = f"a prefix is not declared. These are predeclared: {', '.join(PREFIXES)}"
     expected = re.sub(r",? \[.*", "", expected)  # the rest is character classes
+    if "predeclared" not in expected and (hint := syntax_hint(query)):
+        return BadQuery(f"the query is not valid SPARQL at line {line}: {hint}.")
     return BadQuery(
         f"the query is not valid SPARQL at line {line}, column {column} (near '{before}'): {expected}."
     )

@@ -16,9 +16,9 @@ from kbpop.progress import Progress
 from kbpop.store import claims, documents, identities
 from kbpop.store.catalogue import ASSERTED, Catalogue, State
 from kbpop.store.folder import Folder, sync
-from kbpop.store.journal import Verdict
+from kbpop.store.journal import Verdict, in_force
 from kbpop.store.snapshot import open_view
-from kbpop.store.vocabulary import ALIASES, EXTRACTED, KB, KBP, LABELS, RDF, is_literal
+from kbpop.store.vocabulary import ALIASES, EXTRACTED, KB, KBP, LABELS, RDF, VERDICTS, is_literal
 
 from . import graphs, provenance
 from .labels import labels
@@ -116,6 +116,10 @@ class RdfView:
 
     def add_verdicts(self, verdicts: Sequence[Verdict]) -> None:
         self.add(provenance.verdict_quads(verdict, self._base) for verdict in verdicts)
+        self.add(map(provenance.overruled_quads, in_force(verdicts)))
+        for number in filter(None, (verdict.undoes for verdict in verdicts)):
+            restored = ox.NamedNode(provenance.overruled_iri(number))
+            self._remove(list(self.rdf.quads_for_pattern(restored, None, None, VERDICTS)))
 
     def publish(self, number: int, kb: str) -> None:
         self._flush()

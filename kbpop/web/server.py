@@ -16,11 +16,12 @@ from starlette.staticfiles import StaticFiles
 
 from kbpop.api.knowledge_base import KnowledgeBase
 from kbpop.api.records import DEFAULT_SECONDS, QueryTimeout
+from kbpop.api.review import Implausible
 from kbpop.plugin import KbpopError
 
 from .guard import Guard
 from .routes import page_routes
-from .sparql import Endpoint
+from .sparql import Endpoint, spreadsheet
 
 MOST_REQUEST_BYTES = 10_000_000
 
@@ -42,6 +43,7 @@ def serving(
         routes=[
             Route("/sparql", endpoint.respond, methods=["GET", "POST"]),
             Route("/api/download", endpoint.download, methods=["POST"]),
+            Route("/api/spreadsheet", spreadsheet, methods=["POST"]),
             Mount("/api", routes=page_routes(kb, read_only)),
             Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True)),
         ],
@@ -84,5 +86,7 @@ def _listen(host: str, port: int) -> socket.socket:
 def _refusal(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         return PlainTextResponse(f"{error.detail}\n", error.status_code, error.headers)
-    status = 500 if isinstance(error, OSError | QueryTimeout) else 400
+    status = (
+        500 if isinstance(error, OSError | QueryTimeout) else 409 if isinstance(error, Implausible) else 400
+    )
     return PlainTextResponse(f"{error}\n".encode(errors="replace"), status)

@@ -1,5 +1,6 @@
 """`/sparql`: the query operation of the SPARQL 1.1 protocol."""
 
+import io
 import os
 import re
 import tempfile
@@ -14,7 +15,7 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response, StreamingResponse
 
 from kbpop.api.knowledge_base import KnowledgeBase
-from kbpop.api.records import CSV, JSON, TSV, TURTLE, XML, BadQuery
+from kbpop.api.records import CSV, JSON, TSV, TURTLE, XML, BadQuery, as_spreadsheet
 
 Parameters = ImmutableMultiDict[str, str]
 
@@ -80,6 +81,12 @@ class Endpoint:
             answer.copy(body, for_spreadsheet)
         headers = {"Content-Length": str(body.seek(0, os.SEEK_END)), "Vary": "Accept"}
         return StreamingResponse(_chunks(body), headers=headers, media_type=answer.media_type)
+
+
+async def spreadsheet(request: Request) -> Response:
+    """The results that the page shows, as CSV. Asking the store again could give other rows."""
+    await anyio.to_thread.run_sync(as_spreadsheet, await request.body(), out := io.BytesIO())
+    return Response(out.getvalue(), media_type=CSV)
 
 
 def preferences(accept: str) -> list[str]:

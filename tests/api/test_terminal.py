@@ -100,3 +100,35 @@ def test_a_bad_settings_file_is_named(tmp_path, monkeypatch, content):
     (tmp_path / "kbpop.toml").write_bytes(content)
     with pytest.raises(KbpopError, match=r"^kbpop\.toml: "):
         plugin_settings(None)
+
+
+def test_corrections_by_id(kb, command):
+    conflict, married = (claim.id for claim in kb.queue(2))
+    assert "overruled the KB's Mara Voss wasBornIn Lyon" in command("review", "settle", conflict, "this")
+    command("review", "correct", married, "relation=hasChild", "swap", "start=2001")
+    command("review", "add", "life.txt", "Mara Voss", "livesIn", "Lyon", "ended")
+    command("review", "reject-fact", kb.search("Turin")[0].id)
+    command("review", "overrule", "Mara Voss", "isCitizenOf", "France")
+    command("review", "separate", "Mara Voss", "rumour.txt")
+    with pytest.raises(KbpopError, match="add --force"):
+        command("review", "merge", "Tom Rile", "Turin")
+    with pytest.raises(KbpopError, match="The fields are"):
+        command("review", "correct", married, "colour=red")
+    command("review", "undo", "--reviewer", "")
+    assert "a namesake in 1 document (undone)" in command("review", "history", "namesake")
+    log = command("review", "log")
+    assert "to Tomas Reyle hasChild Mara Voss (from 2001)" in log and "livesIn Lyon (ended)" in log
+    assert len(log.splitlines()) == 2 + 5
+
+
+def test_a_sitting_settles_corrects_and_samples(kb, command):
+    shown = command("review", typed="o\nc\nrelation=hasChild\nq")
+    assert "life.txt: known" in shown
+    assert [entry.decision for entry in kb.history()] == ["correct", "settle"]
+    command("review", "--sample", typed="a\nq")
+    assert "100% (21% to 100%)" in command("review", "precision")
+
+
+def test_status_and_query_give_the_names_that_a_query_needs(kb, command):
+    assert "S was born in O" in command("status").partition("yago:wasBornIn ")[2].splitlines()[0]
+    assert "You may mean yago:wasBornIn." in command("query", "SELECT * { ?s kbp:wasBornIn ?o }")

@@ -3,6 +3,8 @@
 import os
 import shutil
 import tempfile
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from hypothesis import settings
@@ -15,6 +17,7 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
+from kbpop import KbpopError
 from kbpop.store import Store, journal
 from tests.store.world import World
 
@@ -40,6 +43,17 @@ TRIPLES = st.sampled_from(
     ]
 )
 VERDICTS = ("accept", "reject", "relink", "link to new", "merge", "split")
+CORRECTIONS = (
+    lambda kb, claim: kb.correct(claim, relation="livesIn", start=1999),
+    lambda kb, claim: kb.correct(claim, value=1922),
+    lambda kb, claim: kb.add(claim.document, claim.subject.text, "diedIn", claim.object.text),
+    lambda kb, claim: kb.reject_fact(claim),
+    lambda kb, claim: kb.settle(claim, "this"),
+    lambda kb, claim: kb.settle(claim, "that"),
+    lambda kb, claim: kb.settle(claim, "namesakes"),
+    lambda kb, claim: kb.overrule("Mara Voss", "wasBornIn", "Lyon"),
+    lambda kb, claim: kb.separate(claim.subject.iri, claim.document),
+)
 PICK = st.integers(0, 99)
 
 
@@ -132,7 +146,17 @@ class History(RuleBasedStateMachine):
             elif action in ("relink", "link to new"):
                 kb.relink(claim, "subject", target if action == "relink" else None)
             elif target != claim.subject.iri:
-                getattr(kb, action)(claim.subject.iri, target)
+                (partial(kb.merge, force=True) if action == "merge" else kb.split)(claim.subject.iri, target)
+
+    @rule(picks=st.lists(st.tuples(PICK, st.sampled_from(CORRECTIONS)), min_size=1, max_size=3))
+    def put_right(self, picks):
+        kb = self.world.kb
+        for pick, correction in picks:
+            claims = kb.claims("conflict") if pick % 2 else []
+            claims = claims or kb.claims("all")
+            with suppress(KbpopError):  # many do not suit their claim
+                correction(kb, claims[pick % len(claims)])
+        self.world.contents()
 
     def standing(self):
         return journal.in_force(journal.read(self.world.store.folder.journal))

@@ -1,6 +1,7 @@
 import pytest
 
-from kbpop.api.review import judge, merge, relink, review_queue, undo
+from kbpop.api.queue import review_queue
+from kbpop.api.review import judge, merge, relink, undo
 from kbpop.ingestion.opening import writing
 from kbpop.plugin import KbpopError
 from kbpop.store.catalogue import STATUSES

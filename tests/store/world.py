@@ -60,6 +60,14 @@ class World:
         (self.folder / "kb.ttl").write_text(HEADER + turtle, encoding="utf-8")
         return load(self.store.path, [self.folder / "kb.ttl"], **options)
 
+    def load_one_home(self):
+        """An ontology in which a person lives in one place at a time."""
+        ontology = self.folder / "one-home.ttl"
+        ontology.write_text(
+            f'{HEADER}yago:livesIn a owl:ObjectProperty, owl:FunctionalProperty ; rdfs:label "lives in" .'
+        )
+        return self.load("", ontology=ontology)
+
     def start(self, *arguments, **options):
         """The command line, in the background."""
         environment = os.environ | {"KBPOP_STORE": str(self.store.path)}

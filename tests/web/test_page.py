@@ -1,54 +1,10 @@
 """The page, in a real browser."""
 
-import shutil
-
-import pytest
-
 from kbpop.api import passages
 from kbpop.store.vocabulary import YAGO
+from tests.web.browser import browser, expect, page, press, settle, visit
 
-playwright = pytest.importorskip("playwright.sync_api")
-expect = playwright.expect
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("Chromium is not installed")
-    offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium, args=[offline])
-
-
-@pytest.fixture
-def page(browser, url):
-    """It must ask nothing of any other server, throw nothing, and try nothing that its policy forbids."""
-    asked, faults = [], []
-    with browser.new_context(base_url=url) as context:
-        context.on("request", lambda request: asked.append(request.url))
-        context.on("console", lambda note: "Policy" in note.text and faults.append(note.text))
-        context.on("weberror", lambda error: faults.append(error.error))
-        yield context.new_page()
-    assert asked
-    assert [address for address in asked if not address.startswith(url)] == []
-    assert faults == []
-
-
-def settle(page):
-    expect(page.locator("body.busy, [aria-busy=true]")).to_have_count(0)
-
-
-def visit(page, view):
-    page.goto("about:blank")
-    page.goto(f"/#/{view}")
-    expect(page.locator(".view")).to_be_visible()
-    settle(page)
-
-
-def press(page, key):
-    settle(page)
-    page.keyboard.press(key)
+__all__ = ["browser", "page"]
 
 
 def test_search_evidence_reject_undo_and_a_query(kb, page):
@@ -92,7 +48,7 @@ def test_filters_and_example_queries(kb, page):
     page.get_by_label("Relation").select_option(f"{YAGO}diedIn")
     expect(page.get_by_text("No claims match")).to_be_visible()
 
-    kb.accept(kb.search("Turin")[0])
+    kb.overrule("Mara Voss", "isCitizenOf", "France")
     visit(page, "sparql")
     examples = page.get_by_label("Examples").get_by_role("button").all()
     assert len(examples) > 3
@@ -136,7 +92,7 @@ def test_a_long_document_opens_at_its_claim(kb, world, page, monkeypatch):
     page.get_by_role("link", name="long.txt").click()
     expect(page.locator(".text .chosen .mention").last).to_have_text("Paris")
     page.get_by_role("link", name="Previous").click()
-    expect(page.get_by_text("Part 2 of 3")).to_be_visible()
+    expect(page.get_by_text("Part 3 of 4")).to_be_visible()
 
 
 def test_text_stays_text_and_fits_a_narrow_screen(kb, world, page):

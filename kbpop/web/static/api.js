@@ -11,7 +11,7 @@ export async function request(path, options) {
   });
   if (response.ok) return response;
   const message = (await response.text()).trim();
-  throw new Error(message.charAt(0).toUpperCase() + message.slice(1));
+  throw Object.assign(new Error(message.charAt(0).toUpperCase() + message.slice(1)), { implausible: response.status === 409 });
 }
 
 export async function get(name, parameters = {}) {
@@ -39,6 +39,15 @@ export function shorten(iri) {
   return found ? `${found[0]}:${iri.slice(found[1].length)}` : iri;
 }
 
+/** The same as a query must have it: with escapes, or else whole. */
+export function asSparql(iri) {
+  const [prefix, name] = shorten(iri).split(/:(.*)/s);
+  if (shorten(iri) === iri || !/^[A-Za-z0-9À-ÖØ-öø-˿_~.!$&'()*+,;=/?#@%:-]*$/.test(name)) return `<${iri}>`;
+  return `${prefix}:${name.replace(/[~!$&'()*+,;=/?#@%]|^[.-]|\.$/g, "\\$&")}`;
+}
+
+/** The ontology's label, or else the IRI's last part. Either is spelt as words: "hasGender" is "has gender". */
 export function relationLabel(iri) {
-  return store.labels[iri] || iri.split(/[/#]/).pop();
+  const name = store.vocabulary[iri]?.label || iri.split(/[/#]/).pop();
+  return name.replace(/(?<=[a-z])[A-Z](?=[a-z])/g, (capital) => ` ${capital.toLowerCase()}`).replaceAll("_", " ");
 }

@@ -36,9 +36,17 @@ export function route(view, parameters = {}) {
   return `#/${view}${query && "?"}${query}`;
 }
 
-/** Put a view's state in the address, without loading the view again. */
-export function remember(view, parameters) {
-  history.replaceState(null, "", route(view, parameters));
+/** Open a dialog, which is removed once it closes. */
+export function modal(title, ...content) {
+  const dialog = h("dialog", { "aria-label": title, onclose: () => dialog.remove() }, h("h2", title), content);
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
+export function field(label, control) {
+  control.ariaLabel = label;
+  return h("label.field", h("span", label), control);
 }
 
 /** A function that fills an element with what `load` gives. Only its latest call takes effect. */

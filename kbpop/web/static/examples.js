@@ -28,6 +28,12 @@ export const EXAMPLES = {
   OPTIONAL { ?subject ?relation ?standing }
 } LIMIT 100`,
 
+  "Overruled in the KB": `SELECT ?subject ?relation ?object ?reviewer {
+  [] kbp:status "overruled" ; kbp:verdict ?verdict ;
+     rdf:subject ?subject ; rdf:predicate ?relation ; rdf:object ?object .
+  OPTIONAL { ?verdict kbp:reviewer ?reviewer }
+} LIMIT 100`,
+
   Verdicts: `SELECT ?verdict ?decision ?reviewer ?time {
   ?verdict kbp:decision ?decision ; prov:generatedAtTime ?time .
   OPTIONAL { ?verdict kbp:reviewer ?reviewer }

@@ -1,29 +1,40 @@
 // Searching and filtering claims.
 
-import { get, store } from "./api.js";
-import { counted, debounced, filler, h, remember, route } from "./dom.js";
-import { STATUSES, claimRow, empty, noDocuments, pager, relationSelect, searchBox, typeClass } from "./parts.js";
+import { get, shorten, store } from "./api.js";
+import { counted, debounced, filler, h, route, show } from "./dom.js";
+import { live } from "./live.js";
+import { STATUSES, claimRow, documentName, empty, noDocuments, pager, relationSelect, searchBox, typeClass } from "./parts.js";
+import { remember } from "./place.js";
 
 export async function factsView(wanted) {
   const results = h("div.results");
-  const fill = filler(results, found);
-  const search = () => {
+  const fill = filler(results, () => found(wanted));
+  const read = () => {
     const data = new FormData(form);
-    const filter = { ...Object.fromEntries(data), status: data.getAll("status").join() || "none" };
-    remember("facts", filter);
-    fill(filter);
+    return { ...Object.fromEntries(data), status: data.getAll("status").join() || "none" };
   };
+  const search = () => {
+    remember("facts", (wanted = read()));
+    fill();
+  };
+  const chips = h("div.chips", { role: "group", "aria-label": "Status" }, statusChips(wanted));
   const form = h(
     "form.filters",
     { role: "search", oninput: debounced(search), onsubmit: (event) => event.preventDefault() },
-    searchBox("Search names and sentences", wanted.text),
-    h("div.controls", statusChips((wanted.status ?? "new,known").split(",")), narrowers(wanted)),
+    searchBox("Search names, sentences and files", wanted.text),
+    h("div.controls", chips, narrowers(wanted)),
   );
-  await fill(wanted);
+  live(results, () => {
+    show(chips, statusChips(read()));
+    form.relation.replaceWith(relationSelect(form.relation.value));
+    return fill();
+  });
+  await fill();
   return [h("h1.unseen", "Facts"), form, results];
 }
 
-function statusChips(chosen) {
+function statusChips({ status: wanted = "new,known" }) {
+  const chosen = wanted.split(",");
   const chip = ([status, title]) =>
     h(
       "label.chip",
@@ -32,7 +43,7 @@ function statusChips(chosen) {
       status,
       h("small", store.claims[status].toLocaleString("en")),
     );
-  return h("div.chips", { role: "group", "aria-label": "Status" }, Object.entries(STATUSES).map(chip));
+  return Object.entries(STATUSES).map(chip);
 }
 
 function narrowers(wanted) {
@@ -55,17 +66,22 @@ function narrowers(wanted) {
 }
 
 async function found(filter) {
-  const offset = Number(filter.offset ?? 0);
-  const [page, nodes] = await Promise.all([
-    get("claims", filter),
-    filter.text && !offset ? get("entities", { name: filter.text }) : [],
+  const named = (question, parameters) => (filter.text && !Number(filter.offset) ? get(question, parameters) : []);
+  const [page, nodes, documents] = await Promise.all([
+    get("claims", filter).catch((error) => ({ error })),
+    named("entities", { name: filter.text }),
+    named("documents", { text: filter.text }),
   ]);
-  const pill = (node) => h("a.pill", { class: typeClass(node.type), href: route("entity", { iri: node.iri }) }, node.label);
-  const entities = nodes.length > 0 && h("div.chips", nodes.map(pill));
+  const everything = h("a.more", { href: route("facts") }, "Show all claims");
+  if (page.error) return empty("This search cannot be made", page.error.message, " ", everything);
+  const pill = (node) => h("a.pill", { class: typeClass(node.type), href: route("entity", { iri: node.iri }), title: shorten(node.iri) }, node.label);
+  const file = ({ id, name, record, title }) => h("a.pill.file", { href: route("document", { id }), title }, documentName(name, record));
+  const entities = nodes.length + documents.length > 0 && h("div.chips", nodes.slice(0, 8).map(pill), documents.slice(0, 4).map(file));
   if (!page.claims.length) {
-    const nothing = empty("No claims match", "Try other words, fewer filters, or the weak claims too.");
+    const nothing = empty("No claims match", "Try other words, fewer filters, or the weak claims too. ", everything);
     return [entities, store.documents ? nothing : noDocuments()];
   }
+  const { offset } = page;
   const end = offset + page.claims.length;
   const at = (start) => route("facts", { ...filter, offset: Math.max(start, 0) });
   return [

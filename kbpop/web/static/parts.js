@@ -22,6 +22,10 @@ export function typeClass(type) {
   return `type-${position < 0 ? [...type].reduce((sum, c) => sum + c.codePointAt(0), 0) % 4 : position}`;
 }
 
+export function typePill(type) {
+  return h("span.pill", { class: typeClass(type) }, typeName(type));
+}
+
 /** An entity's label, or a value with its unit. */
 export function nodeText({ label, datatype }) {
   const unit = datatype && !datatype.startsWith("http://www.w3.org/") && datatype.split(/[/#]/).pop();
@@ -34,26 +38,41 @@ export function nodeLink(node, role = "") {
   return h("a.node", attributes, node.label);
 }
 
-export function triple({ subject, predicate, object }) {
+export function triple(fact) {
+  const { subject, predicate, object } = fact;
   const relation = h("span.relation", { title: shorten(predicate) }, relationLabel(predicate));
-  return h("span.triple", nodeLink(subject, "subject"), " ", relation, " ", nodeLink(object, "object"));
+  return h("span.triple", nodeLink(subject, "subject"), " ", relation, " ", nodeLink(object, "object"), periods(fact));
+}
+
+/** When a claim or a fact holds, and in what role. */
+export function periods({ periods: all = [] }) {
+  return all.map((period) => [" ", h("span.period", period)]);
+}
+
+/** Cut, not rounded, so that it never seems to reach a threshold that it misses. */
+export function confidenceText(confidence) {
+  return (Math.floor(confidence * 100 + 1e-6) / 100).toFixed(2);
 }
 
 /** The status and confidence of a claim or a fact. A triple with neither is the KB's. */
-export function standing({ status, confidence, verdict }) {
-  if (!status) return h("span.standing", h("span.badge.loaded", "KB"));
+export function standing({ status, confidence, verdict, changed, overruled }) {
+  const overruling = overruled && h("span.badge.conflict", { title: "The KB has it, and a person holds it to be wrong" }, "overruled");
+  if (!status) return h("span.standing", overruling, h("span.badge.loaded", "KB"));
   return h(
     "span.standing",
+    overruling,
+    changed && h("span.badge.object", { title: "Its wording has changed since it was judged" }, "changed"),
     verdict && status !== "rejected" && h("span.badge.confirmed", { title: "A person accepted it" }, "✓ confirmed"),
     h("span.badge", { class: status, title: STATUSES[status] }, status),
-    h("span.confidence", { title: "Confidence" }, confidence.toFixed(2)),
+    h("span.confidence", { title: "Confidence" }, confidenceText(confidence)),
   );
 }
 
-export function passage(pieces) {
+/** With `context`, what lies outside the evidence is set back. */
+export function passage(pieces, context = true) {
   return pieces.map(({ text, labels }) => {
     const role = labels.find((label) => label !== "evidence");
-    return h(role ? "mark" : "span", { class: role ?? (labels.length ? "" : "context") }, text);
+    return h(role ? "mark" : "span", { class: role ?? (context && !labels.length && "context") }, text);
   });
 }
 
@@ -71,22 +90,18 @@ export function evidenceLink(id) {
   return h("a.more", { href: route("claim", { id }) }, "Evidence");
 }
 
-export function claimRow(claim) {
-  return h(
-    "li.claim",
-    { class: claim.status },
-    h("div.line", triple(claim), standing(claim)),
-    h("blockquote", passage(claim.quotation)),
-    h("div.line.meta", sourceLink(claim), evidenceLink(claim.id)),
-  );
+/** A claim's sentence, and where that stands. */
+export function quoted({ claim, quotation }) {
+  return [h("blockquote", passage(quotation)), h("div.line.meta", sourceLink(claim), evidenceLink(claim.id))];
 }
 
-export function edgeRow(edge) {
-  return h("li.line", triple(edge), h("span.standing", standing(edge), edge.claim && evidenceLink(edge.claim)));
+export function claimRow(listed) {
+  const { claim } = listed;
+  return h("li.claim", { class: claim.status }, h("div.line", triple(claim), standing(claim)), quoted(listed));
 }
 
 export function relationSelect(chosen) {
-  const iris = Object.keys(store.relations).sort((a, b) => relationLabel(a).localeCompare(relationLabel(b)));
+  const iris = [...new Set([...Object.keys(store.relations), chosen].filter(Boolean))].sort((a, b) => relationLabel(a).localeCompare(relationLabel(b)));
   return h(
     "select",
     { name: "relation", "aria-label": "Relation" },
@@ -108,7 +123,7 @@ export function pager(previous, label, next) {
 
 /** A button that `key` presses too. */
 export function keyed(selector, key, label, onclick, attributes = {}) {
-  const shown = { arrowleft: "←", arrowright: "→" }[key] ?? key.toUpperCase();
+  const shown = { arrowleft: "←", arrowright: "→", escape: "Esc" }[key] ?? key.toUpperCase();
   const hint = h("kbd", { "aria-hidden": "true" }, shown);
   return h(selector, { type: "button", "data-key": key, onclick, ...attributes }, label, hint);
 }
@@ -122,5 +137,5 @@ export function section(title, rows) {
 }
 
 export function noDocuments() {
-  return empty("No documents yet", "Run ", h("code", "kbpop ingest FOLDER"), ", then load this page again.");
+  return empty("No documents yet", "Run ", h("code", "kbpop ingest FOLDER"), ". This page follows by itself.");
 }

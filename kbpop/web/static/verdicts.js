@@ -1,9 +1,11 @@
-// Giving verdicts, and choosing the entity that one needs.
+// Giving verdicts, and taking back those that were given in this tab.
 
-import { get, post, shorten } from "./api.js";
-import { debounced, filler, h, show } from "./dom.js";
-import { typeClass, typeName } from "./parts.js";
+import { post, store } from "./api.js";
+import { h, modal, show } from "./dom.js";
+import { refresh } from "./live.js";
+import { tabList } from "./place.js";
 
+export const given = tabList("given");
 let busy = false;
 let fading;
 
@@ -11,6 +13,10 @@ export function toast(...content) {
   const element = show(document.getElementById("toast"), content);
   clearTimeout(fading);
   fading = setTimeout(() => show(element), 7000);
+}
+
+export function reviewer() {
+  return localStorage.getItem("reviewer") || store.reviewer;
 }
 
 /** Run an action unless another is under way, so that a verdict never lands on a claim not yet shown. */
@@ -22,68 +28,72 @@ export async function exclusively(action) {
     await action();
   } catch (error) {
     toast(h("span.trouble", error.message));
+    await refresh().catch(() => {});
   } finally {
     busy = false;
     document.body.classList.remove("busy");
   }
 }
 
-/** Give a verdict outside the queue: offer to undo it, and show the view again. */
-export function give(action, values, then = () => dispatchEvent(new Event("storechange"))) {
-  return exclusively(async () => {
-    const here = location.hash;
-    const { id, summary } = await post(action, values);
-    const { pending } = await get("verdicts");
-    const later = pending > 0 && ". It takes effect when the command that is writing to the store next commits.";
-    const undo = h("button", { "data-key": "u", onclick: () => give("undo", { verdict: id }) }, "Undo");
-    toast(h("span", action === "undo" && "Undone: ", summary, later), action !== "undo" && undo);
-    if (location.hash === here) then();
-  });
+/** What names a claim in a verdict. The server refuses it if the claim is no longer as it was shown. */
+export function about(claim) {
+  return { claim: claim.id, seen: claim.seen };
 }
 
-/** Ask for an entity other than `current`. Gives its node, `{}` for a new one if that is offered, or null. */
-export function pickEntity(title, advice, current, offerNew) {
-  const { promise, resolve } = Promise.withResolvers();
-  const choice = (node, ...content) => {
-    const onclick = () => {
-      resolve(node);
-      dialog.close();
-    };
-    return h("button.choice", { type: "button", onclick }, content);
-  };
-  const described = (node) => {
-    const kind = h("span.pill", { class: typeClass(node.type) }, typeName(node.type));
-    return choice(node, h("span.line", h("b", node.label), kind), h("small", shorten(node.iri)));
-  };
-  const choices = h("div.choices");
-  const fill = filler(choices, async () => {
-    const nodes = (await get("entities", { name: input.value })).filter((node) => node.iri !== current.iri);
-    return [
-      nodes.length ? nodes.map(described) : h("p.muted", "No other entity has this name. Type another, or an IRI."),
-      offerNew && choice({}, h("b", "None of these"), h("small", "Make it a new entity, this document’s own")),
-    ];
-  });
-  const input = h("input.search", { value: current.label, "aria-label": "Name or IRI", oninput: debounced(fill) });
-  const onkeydown = (event) => {
-    const stops = [input, ...choices.querySelectorAll("button")];
-    const step = { ArrowDown: 1, ArrowUp: -1, Enter: event.target === input ? 1 : 0 }[event.key];
-    if (!step) return;
+/** Give a verdict. If the ontology speaks against it, ask first. */
+export function give(action, values) {
+  return exclusively(() =>
+    send(action, values).catch((error) => {
+      if (!error.implausible) throw error;
+      ask("Is that meant?", h("p.failure", error.message), "Do it anyway", action, () => ({ ...values, force: true }));
+    }),
+  );
+}
+
+/** A dialog that gives a verdict, with what `values` makes of its form. It stays open if that is refused. */
+export function ask(title, content, label, action, values) {
+  const trouble = h("div", { role: "alert" });
+  const onsubmit = (event) => {
     event.preventDefault();
-    stops[stops.indexOf(event.target) + step]?.focus();
+    const wanted = { force: event.submitter?.name === "force", ...values(Object.fromEntries(new FormData(form))) };
+    exclusively(() =>
+      send(action, wanted, () => dialog.close()).catch((error) => {
+        show(trouble, h("p.failure.line", error.message, error.implausible && h("button", { name: "force" }, "Do it anyway")));
+      }),
+    );
   };
-  const onclose = () => {
-    resolve(null);
-    dialog.remove();
-  };
-  const cancel = h("button", { onclick: () => dialog.close() }, "Cancel");
-  const dialog = h("dialog", { "aria-label": title, onkeydown, onclose }, h("h2", title), h("p.muted", advice), input, choices, cancel);
-  document.body.append(dialog);
-  dialog.showModal();
-  input.select();
-  fill();
-  return promise;
+  const cancel = h("button", { type: "button", onclick: () => dialog.close() }, "Cancel");
+  const form = h("form", { onsubmit, oninput: () => show(trouble) }, content, h("div.actions", h("span.gap"), cancel, h("button.primary", label)), trouble);
+  const dialog = modal(title, form);
+  return form;
 }
 
-export function pickTwin(node) {
-  return pickEntity(`Merge ${node.label} with…`, "The two become one entity, in every document.", node, false);
+export function undo({ number, time }) {
+  return exclusively(async () => {
+    const own = given.read().find((verdict) => verdict.number === number);
+    const forget = () => given.change((all) => all.filter((verdict) => verdict.number !== number));
+    const entry = await post("undo", { verdict: number, time, reviewer: reviewer() }).finally(forget);
+    toast(h("span", `Undone: ${told(entry)}`));
+    await refresh({ undone: true, claim: own?.claim });
+  });
+}
+
+export function undoLatest() {
+  const latest = given.read().pop();
+  if (store.read_only) return;
+  if (latest) undo(latest);
+  else toast(h("span", "You have no verdict to undo in this tab. ", h("a", { href: "#/history" }, "The history has them all.")));
+}
+
+async function send(action, values, recorded = () => {}) {
+  const entry = await post(action, { ...values, reviewer: reviewer() });
+  recorded();
+  given.change((all) => [...all, { number: entry.number, time: entry.time, claim: values.claim }]);
+  toast(h("span", told(entry)), h("button", { onclick: () => undo(entry) }, "Undo", h("kbd", { "aria-hidden": "true" }, "U")));
+  await refresh({ action, entry });
+}
+
+function told({ summary, replaces, pending, undone_by }) {
+  const later = pending ? " It takes effect when the command that is writing to the store next commits." : "";
+  return `${summary}${replaces && undone_by === null ? `, in place of ${replaces}` : ""}.${later}`;
 }
