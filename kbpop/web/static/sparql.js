@@ -88,7 +88,7 @@ async function answer(query) {
 /** An IRI is written so that it can be pasted into a query. */
 function cell(term) {
   if (term?.type === "triple") return ["subject", "predicate", "object"].map((part) => [cell(term.value[part]), " "]);
-  if (term?.type !== "uri") return term && h("span", { class: term.value.length > 40 && "prose", title: term.datatype && shorten(term.datatype) }, term.value);
+  if (term?.type !== "uri") return term && h("span", { class: term.value.split(" ").length > 4 && "prose", title: term.datatype && shorten(term.datatype) }, term.value);
   const text = asSparql(term.value).split(/(?<=[/_]|entity:)(?!\/)/).map((part) => [part, h("wbr")]);
   if (term.value.startsWith("urn:kbpop:claim:")) return h("a.iri", { href: route("claim", { id: term.value }) }, text);
   const vocabulary = term.value in store.vocabulary || /^(http:\/\/www\.w3\.org\/|urn:kbpop:(?!entity:))/.test(term.value);
