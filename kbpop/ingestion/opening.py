@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from typing import TYPE_CHECKING
 
 from kbpop.plugin import KbpopError
 from kbpop.progress import SILENT, Progress
@@ -10,7 +11,8 @@ from kbpop.store import Busy, Snapshot, Store
 from kbpop.store.folder import Marker
 from kbpop.store.snapshot import ViewMissing
 
-from .writer import Writer
+if TYPE_CHECKING:
+    from .writer import Writer
 
 _PATIENCE = 2.0
 """Seconds to wait for the writer's lock: long enough for a verdict to be applied."""
@@ -31,11 +33,13 @@ def writing(
     progress: Progress = SILENT,
     wait: float = _PATIENCE,
     registry: Registry | None = None,
-) -> Iterator[Writer]:
+) -> Iterator["Writer"]:
     """Commits at the end of the block. After an exception, the store is as at the last commit.
 
     Raises `Busy` if there is another writer.
     """
+    from .writer import Writer  # which commands that only read can do without
+
     if create:
         store.folder.create()
     _migrate(store, progress)

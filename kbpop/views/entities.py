@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
+from html import escape
 from itertools import groupby
 from typing import Any, BinaryIO
-from xml.sax.saxutils import escape, quoteattr
 
 from kbpop.plugin import Relation
 from kbpop.store import Snapshot, facts, identities
@@ -64,17 +64,17 @@ class EntityTable:
         yield '<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
         for kind, keys in (("node", node_keys), ("edge", edge_keys)):
             for name, key in keys.items():
-                yield f'<key id="{key}" for="{kind}" attr.name={quoteattr(name)} attr.type="string"/>\n'
+                yield f'<key id="{key}" for="{kind}" attr.name="{escape(name)}" attr.type="string"/>\n'
         yield '<key id="weight" for="edge" attr.name="weight" attr.type="double"/>\n'
         yield '<graph edgedefault="directed">\n'
         for row in self.rows(only_literals=True):
             data = _data((key, cell(row.get(name, ""))) for name, key in node_keys.items())
-            yield f"<node id={quoteattr(row['iri'])}>{data}</node>\n"
+            yield f'<node id="{escape(row["iri"])}">{data}</node>\n'
         for n, fact in enumerate(self._selection.facts(self._db)):
             if not is_literal(fact.object):
                 texts = (self._names[fact.predicate], fact.predicate, fact.status, self._periods(fact))
                 data = _data([*zip(edge_keys.values(), texts, strict=True), ("weight", str(fact.confidence))])
-                ends = f"source={quoteattr(fact.subject)} target={quoteattr(fact.object)}"
+                ends = f'source="{escape(fact.subject)}" target="{escape(fact.object)}"'
                 yield f'<edge id="f{n}" {ends}>{data}</edge>\n'
         yield "</graph>\n</graphml>\n"
 
