@@ -147,7 +147,8 @@ def _as_namesakes(snapshot: Snapshot, conflict: Conflict) -> list[Verdict]:
     """The documents of the claim's own side get a new entity."""
     own, *rivals = conflict.sides
     leaving = facts.documents_with(snapshot.db, [_fact(snapshot, own.claims[0]).id])
-    if {c.document_id for c in own.claims} & {c.document_id for side in rivals for c in side.claims}:
+    documents = {claim.document_id for claim in own.claims}
+    if not any(side.loaded or documents.isdisjoint(c.document_id for c in side.claims) for side in rivals):
         raise KbpopError("one document states both sides, and a name means one entity throughout a document.")
     return [*links_to_namesake(snapshot, conflict.subject.iri or "", leaving), *_dated(snapshot, own, {})]
 

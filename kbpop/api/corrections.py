@@ -168,8 +168,8 @@ class _Author:
 
     def _end(self, words: str, old: QuotedEnd | None, types: frozenset[str], value: str = "") -> QuotedEnd:
         """The end that these words name. `types` are those that the relation allows there."""
-        words = tidy(words).strip()
-        end = old if old and words in ("", tidy(old.name)) else self._named(words, old, types)
+        words = words.strip()
+        end = old if old and tidy(words) in ("", tidy(old.name)) else self._named(words, old, types)
         wants_value = bool(types) and types <= LITERAL_TYPES
         if value or (wants_value and end.entity.type not in types):
             like = end.entity if is_literal(end.entity.term) or not old else old.entity

@@ -88,7 +88,7 @@ def check_unchanged(snapshot: Snapshot, claim_id: str, as_seen: str) -> None:
 
 
 def precision(snapshot: Snapshot) -> list[Precision]:
-    """At the store's threshold and at others. A corrected claim counts as wrong."""
+    """At several thresholds, once any of the sample is judged. A corrected claim counts as wrong."""
     confidences = facts.judged_confidences(snapshot.db)
     drawn = [
         (confidences[verdict.id], verdict.decision == "accept")
@@ -96,7 +96,7 @@ def precision(snapshot: Snapshot) -> list[Precision]:
         if verdict.sampled and verdict.id in confidences
     ]
     rows = []
-    for threshold in sorted({*_THRESHOLDS, snapshot.state.threshold or 0}):
+    for threshold in sorted({*_THRESHOLDS, snapshot.state.threshold or 0}) if drawn else ():
         unjudged = search(snapshot.db, Filter(STATUSES, min_confidence=threshold, reviewed=False), limit=0)
         outcomes = [right for confidence, right in drawn if confidence >= threshold]
         size, right = len(outcomes), sum(outcomes)

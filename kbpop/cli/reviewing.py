@@ -79,8 +79,9 @@ def print_precision(rows: Sequence[Precision]) -> None:
         return f"{row.right / row.sampled:.0%} ({row.low:.0%} to {row.high:.0%})" if row.sampled else ""
 
     cells = [(f"{row.threshold:g}", f"{row.claims:,}", f"{row.sampled:,}", share(row)) for row in rows]
-    print_table(("threshold", "not judged", "sampled", "precision (95% interval)"), cells)
-    say("`kbpop review --sample` judges more claims at random, which narrows the intervals.")
+    if cells:
+        print_table(("threshold", "not judged", "sampled", "precision (95% interval)"), cells)
+    say("`kbpop review --sample` draws claims at random. Each verdict on them narrows the estimate.")
 
 
 def print_rivals(conflict: Conflict) -> None:

@@ -14,6 +14,7 @@ from kbpop.store.records import End, MentionRecord
 from .browse import Edge, fact_edge, kb_triples, loaded_edge
 
 Place = Literal["subject", "object"]
+_W3C = "http://www.w3.org/"
 
 
 class Group(NamedTuple):
@@ -48,9 +49,12 @@ class Neighbours:
         }
 
     def groups(self, limit: int) -> list[Group]:
-        """Those with extracted facts come first, and the entity's own facts before those that name it."""
+        """Those with extracted facts come first, and types and labels last."""
         found = [self.group(*key, 0, limit) for key in self._extracted.keys() | self._loaded.keys()]
-        return sorted(found, key=lambda g: (g.place == "object", not g.extracted, g.predicate))
+        return sorted(
+            found,
+            key=lambda g: (not g.extracted, g.predicate.startswith(_W3C), g.place == "object", g.predicate),
+        )
 
     def group(self, predicate: str, place: Place, offset: int, limit: int) -> Group:
         snapshot, extracted = self._snapshot, self._extracted.get((predicate, place), 0)

@@ -111,12 +111,12 @@ def measure(url):
         call("The most connected entity", "entity", iri=_HUB)
         call("Documents by name", "documents", text="no such name")
         call("A document", "document", id=digest(77))
-        repeated = call("Search, a name in every document", "claims", text="mara voss")["claims"][0]
+        repeated = call("Search, a name in every document", "claims", text="mara voss")["claims"][0]["claim"]
         call("Evidence, for a fact in every document", "claim", id=repeated["id"])
         first = call("The review queue", "queue")[0]
         for label, claim in (("", first), (", for a fact in every document", repeated)):
             verdict = call(f"Reject{label}", "reject", posted=True, claim=claim["id"])
-            call(f"Undo{label}", "undo", posted=True, verdict=verdict["id"])
+            call(f"Undo{label}", "undo", posted=True, verdict=verdict["number"])
     return times
 
 

@@ -52,7 +52,12 @@ def test_a_well_connected_entity_is_grouped_counted_and_paged(kb, world, page):
     )
     world.write(many=RESIDENTS).ingest()
     visit(page, "entity?iri=yago:Paris")
-    titles = ["has mayors gender 1", "was created on date 1", "… lives in Paris 36", "… was born in Paris 211"]
+    titles = [
+        "… lives in Paris 36",
+        "… was born in Paris 211",
+        "has mayors gender 1",
+        "was created on date 1",
+    ]
     expect(page.locator("section:has(.edge) h2")).to_have_text(titles)
     expect(page.locator(".event time")).to_have_text("0508")
     group = page.locator("section", has_text="… lives in")

@@ -36,7 +36,7 @@ export function claimCard({ claim, passage: pieces, nodes, others, total, overru
       conflict && rivals(claim, conflict, settling),
       awaiting && h("p.notice", "A verdict that may change this claim is waiting for the command that is writing to the store."),
       verdict && verdictNotice(verdict, open),
-      h("div.actions", open && actions, h("span.gap"), h("span.actions", buttons)),
+      h("div.actions", open && actions, h("span.actions", buttons)),
       h("ul.links", nodes.map((node, n) => linkRow(claim, node, n, open))),
     ),
     section(`${counted(total - 1, "more passage")} · together ${confidenceText(claim.combined_confidence)}`, others.map(claimRow)),

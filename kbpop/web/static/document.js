@@ -23,7 +23,7 @@ export async function documentView({ id, part: wanted, claim: chosen }) {
   const present = (numbers) => {
     choose(numbers);
     const close = keyed("button.quiet", "escape", "Close", () => show(sheet));
-    show(sheet, h("div.line", h("h2", "This sentence states"), close), h("ul", numbers.map((n) => factRow(claims[n]))));
+    show(sheet, h("div.line", h("h2", "Read from this sentence"), close), h("ul", numbers.map((n) => factRow(claims[n]))));
   };
   const onselection = () => {
     const selected = !store.read_only && selection(text);

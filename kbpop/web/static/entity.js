@@ -24,7 +24,7 @@ export async function entityView({ iri }) {
   return [
     h("div.line.heading", h("div", h("h1", node.label), tags), !store.read_only && keyed("button", "m", "Merge with…", () => mergeWithAnother(node))),
     drawn.length > 0 && neighbourhood(node, [...drawn.filter((edge) => edge.status), ...drawn.filter((edge) => !edge.status)]),
-    h("div.columns", h("div", h("p.muted", tally), sections, documents), h("aside", dated)),
+    h("div.columns", h("div", h("p.muted", tally), h("div.groups", sections)), h("aside", dated, documents)),
   ];
 }
 
@@ -73,7 +73,7 @@ function documentsOf(node) {
     const advice = h("p.muted", `In the ${counted(ticked.size, "document")} that you ticked, ${node.label} becomes another, new entity.`);
     ask(`Split ${node.label}`, advice, "Split", "separate", () => ({ iri: node.iri, documents: [...ticked].join(" ") }));
   };
-  const button = h("button", { onclick: separate, disabled: true }, "Split off the ticked documents…");
+  const button = h("button", { onclick: separate, disabled: true }, "Split off those ticked…");
   return paged("documents", async (offset) => {
     const { documents, total } = await get("mentioning", { iri: node.iri, offset });
     const splits = !store.read_only && (total > 1 || !node.minted);

@@ -26,8 +26,10 @@ export function typePill(type) {
   return h("span.pill", { class: typeClass(type) }, typeName(type));
 }
 
-/** An entity's label, or a value with its unit. */
+/** An entity's label, or a value with its unit. YAGO's classes have no labels but their names. */
 export function nodeText({ label, datatype }) {
+  const [, words] = /^(?:yago:)?(?:wordnet|wikicat)_(.+?)(?:_\d{9})?$/.exec(label) ?? [];
+  if (words && !datatype) return words.replaceAll("_", " ");
   const unit = datatype && !datatype.startsWith("http://www.w3.org/") && datatype.split(/[/#]/).pop();
   return unit && !/^(yago|vague)/.test(unit) ? `${label} ${unit}` : label;
 }
@@ -35,7 +37,7 @@ export function nodeText({ label, datatype }) {
 export function nodeLink(node, role = "") {
   if (!node.iri) return h("span.node", { class: role, title: shorten(node.datatype) }, nodeText(node));
   const attributes = { class: role, href: route("entity", { iri: node.iri }), title: shorten(node.iri) };
-  return h("a.node", attributes, node.label);
+  return h("a.node", attributes, nodeText(node));
 }
 
 export function triple(fact) {

@@ -75,7 +75,7 @@ export async function reviewView({ claim: first, relation, document, sample }) {
 
 function worth(rows, sample) {
   const invitation = !sample && h("a.more", { href: route("review", { sample: "yes" }) }, "Judge a random sample");
-  if (!rows[0].sampled) return h("p.muted", "Verdicts on a random sample tell how many claims are right at each threshold. ", invitation);
+  if (!rows.length) return h("p.muted", "Verdicts on a random sample tell how many claims are right at each threshold. ", invitation);
   const percent = (share) => Math.round(100 * share);
   const row = ({ threshold, claims, sampled, right, low, high }) =>
     h(
