@@ -1,6 +1,7 @@
 """Correcting a store in the page, alone and with a colleague."""
 
 from kbpop.ingestion.opening import writing
+from kbpop_resolution.resolver import EvidenceResolver
 from tests.web.browser import browser, click, expect, page, press, select_words, settle, visit, watched_page
 
 __all__ = ["browser", "page"]
@@ -98,6 +99,19 @@ def test_splitting_an_entity_a_doubtful_merge_and_the_history(kb, page):
     click(page, "Undo")
     expect(page.locator(".verdict")).to_contain_text("undone by Ann")
     assert kb.status().claims["conflict"] == 1
+
+
+def test_judging_a_suggested_merge(world, browser, monkeypatch):
+    monkeypatch.setattr(EvidenceResolver, "priority", 1000)
+    world.write(a="William Smith lives in Oslo.", b="Bill Smith died in Turin.").ingest()
+    with world.kb.serve() as url, watched_page(browser, url) as page:
+        visit(page, "suggestions")
+        for choice, entities in ("Keep them apart", 2), ("Merge them", 1):
+            expect(page.locator("blockquote")).to_have_count(2)
+            click(page, choice)
+            expect(page.get_by_text("No entities are in doubt")).to_be_visible()
+            assert len({claim.subject.iri for claim in world.claims()}) == entities
+            press(page, "u")
 
 
 def test_a_random_sample_shows_the_precision(kb, page):
