@@ -143,7 +143,8 @@ def _curated(snapshot: Snapshot) -> dict[int | None, dict[str, str]]:
     found: dict[int | None, dict[str, str]] = {v.id: {"corrects": v.corrects} for v in standing if v.corrects}
     for first, choice in groupby((v for v in standing if v.triple), lambda verdict: verdict.first):
         triples = (f"{' '.join(map(written, verdict.triple or ()))} ." for verdict in choice)
-        found[first] = {"overrules": " ".join(triples)}
+        if snapshot.verdicts[first - 1].decision == "accept":
+            found[first] = {"overrules": " ".join(triples)}
     return found
 
 

@@ -1,6 +1,5 @@
-"""A real browser for the page's tests. KBPOP_BROWSER=firefox chooses Firefox."""
+"""A real browser for the page's tests."""
 
-import os
 import shutil
 from contextlib import contextmanager
 
@@ -13,16 +12,11 @@ expect.set_options(timeout=30_000)
 
 @pytest.fixture(scope="module")
 def browser():
-    firefox = os.environ.get("KBPOP_BROWSER") == "firefox"
-    names = ("firefox-esr", "firefox") if firefox else ("chromium", "chromium-browser")
-    if not (program := next(filter(None, map(shutil.which, names)), None)):
-        pytest.skip(f"{names[0]} is not installed")
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("Chromium is not installed")
+    offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
     with playwright.sync_playwright() as driver:
-        if firefox:  # this channel speaks WebDriver BiDi, which needs no patched build
-            yield driver.firefox.launch(channel="moz-firefox", executable_path=program)
-        else:
-            offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-            yield driver.chromium.launch(executable_path=program, args=[offline])
+        yield driver.chromium.launch(executable_path=chromium, args=[offline])
 
 
 @contextmanager
