@@ -1,140 +1,141 @@
-"""A schema that is not YAGO's: 80 Wikidata properties, learnt from a KB and plain sentences.
+"""The steps of docs/own-ontology.md on four schemas that the bundled model never learnt from.
 
-Run as `python -m benchmarks.own_schema DATA [--encoder]`. The KB holds the facts of pairs-train, the corpus
-holds its sentences with nothing marked, and pairs-dev is scored. Only a sentence's marked pair is judged.
+Run as `python -m benchmarks.own_schema DATA`. Each cell loads, trains and ingests through the command line
+with default settings, and scores the exported claims on the schema's dev set.
 """
 
 import argparse
 import json
 import subprocess
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
-from urllib.parse import quote
+from time import perf_counter
 
 from rdflib import OWL, RDF, RDFS, Graph, Literal, Namespace
+from smart_open import open as open_unpacked
 
-from kbpop.extraction.pipeline import Pipeline
-from kbpop.extraction.setup import DEFAULT_THRESHOLD, Setup
-from kbpop.model import BUNDLED
-from kbpop.plugin import Span, name_key
-from kbpop.training.completion import complete
-from kbpop.training.labelled import Record, read_labelled, read_records
-from kbpop.training.scoring import Counts
-from kbpop.training.source import open_source
+from kbpop.training.labelled import Record, read_records
+from kbpop.training.scoring import Counts, total
 
+from .harness import print_head, print_row
 from .speed.bench import KBPOP
 
-PROPERTY = Namespace("https://example.org/property/")
-"""Not Wikidata's own IRIs, for which the bundled ontology would supply domains and ranges."""
-ENTITY = Namespace("https://example.org/entity/")
-
-LENIENT = 0.3
-"""The threshold that was best on a held-out part of pairs-train."""
-_WITH_ENCODER = ("--base", BUNDLED, "--ner", "encoder", "--relations", "encoder", "--set", "encoder.epochs=3")
-
-
-class Found(NamedTuple):
-    document: str
-    subject: Span
-    relation: str
-    object: Span
-    confidence: float
+SCHEMAS = ("news", "medicine", "companies", "science")
+STEPS = {
+    "alone": "The ontology alone",
+    "careful": "The same with `--preset careful`",
+    "text": "Trained on the train set's bare text",
+    "kb": "Trained on that text and the KB's pairs",
+    "labelled": "Trained on the first 100 labelled documents",
+}
+_RELATION = Namespace("https://example.org/relation/")
 
 
-def write_inputs(records: Iterable[Record], folder: Path) -> None:
-    """An ontology of bare properties, a KB in which a name is an entity, and the corpus."""
-    ontology, kb = Graph(), Graph()
-    with (folder / "corpus.jsonl").open("w", encoding="utf-8") as corpus:
-        for record in records:
-            print(json.dumps({"text": record["text"]}), file=corpus)
-            names = {e["id"]: record["text"][slice(*e["mentions"][0])] for e in record["entities"]}
-            iris = {id_: ENTITY[quote(name_key(name))] for id_, name in names.items()}
-            for id_, name in names.items():
-                kb.add((iris[id_], RDFS.label, Literal(name)))
-            for subject, property_, object_ in record["source_facts"]:
-                ontology.add((PROPERTY[property_], RDF.type, OWL.ObjectProperty))
-                kb.add((iris[subject], PROPERTY[property_], iris[object_]))
-    ontology.serialize(folder / "ontology.ttl")
-    kb.serialize(folder / "kb.nt", "nt", encoding="utf-8")
+def kbpop(folder: Path, *arguments: object) -> bytes:
+    command = [*KBPOP, *map(str, arguments), "--store", "store"]
+    return subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE).stdout
 
 
-def end_to_end(records: Iterable[Record], folder: Path) -> Iterator[Found]:
-    (folder / "documents").mkdir()
-    for record in records:
-        (folder / "documents" / f"{record['id']}.txt").write_text(record["text"], "utf-8", newline="")
-    _kbpop(folder, "ingest documents --model model")
-    exported = _kbpop(folder, "export --format jsonl")
-    (folder / "claims.jsonl").write_bytes(exported)
+def cell(schema: Path, step: str, dev: Sequence[Record], folder: Path) -> str:
+    """F1, then precision and recall."""
+    ontology, kb = schema / "ontology.ttl", schema / "kb.ttl.gz"
+    if step == "kb" and not kb.exists():
+        return ""
+    write_texts(dev, folder / "documents")
+    source = ontology if not kb.exists() else kb if step == "kb" else without_pairs(kb, ontology, folder)
+    kbpop(folder, "load", source, "--ontology", ontology)
+    options = ["--preset", "careful"] if step == "careful" else []
+    if step not in ("alone", "careful"):
+        train = read_records(schema / "train.jsonl.gz")
+        records = train[:100] if step == "labelled" else [{"text": record["text"]} for record in train]
+        (folder / "train.jsonl").write_text("".join(json.dumps(record) + "\n" for record in records))
+        kbpop(folder, "train", *["--labelled"] * (step == "labelled"), "train.jsonl", "--out", "model")
+        options = ["--model", "model"]
+    kbpop(folder, "ingest", "documents", *options)
+    (folder / "claims.jsonl").write_bytes(exported := kbpop(folder, "export", "--format", "jsonl"))
+    claims: dict[str, list[Record]] = {record["id"]: [] for record in dev}
     for claim in map(json.loads, exported.splitlines()):
-        subject, object_ = (Span(claim[side]["start"], claim[side]["end"]) for side in ("subject", "object"))
-        document = claim["document"].removesuffix(".txt")
-        yield Found(document, subject, claim["predicate"], object_, claim["confidence"])
+        claims[Path(claim["document"]).stem].append(claim)
+    counts = total(score(record, claims[record["id"]]) for record in dev)
+    return f"{counts.f1:.0f} ({counts.precision:.0f}, {counts.recall:.0f})"
 
 
-def entities_given(gold: Path, folder: Path) -> Iterator[Found]:
-    """The two marked spans are given. The model types them, and finds the sentence's other names."""
-    with open_source(folder / "kbpop-store") as source:
-        kb = source.knowledge
-        pipeline = Pipeline(Setup(folder / "model"), kb)
-        given = complete(read_labelled(gold, kb.ontology), pipeline.recognisers, pipeline.linker, kb)
-        for analysis in pipeline.conclude(pipeline.relate([example.analysis for example in given])):
-            for claim in analysis.claims:
-                subject, object_ = analysis.name_for(claim.subject), analysis.name_for(claim.object)
-                yield Found(analysis.document.record, subject, claim.relation, object_, claim.confidence)
+def write_texts(records: Iterable[Record], folder: Path) -> None:
+    folder.mkdir(parents=True)
+    for record in records:
+        (folder / f"{record['id']}.txt").write_text(record["text"], "utf-8", newline="")
 
 
-def score(records: Mapping[str, Record], claims: Iterable[Found]) -> Counts:
-    required = {
-        (id_, fact["subject"], str(PROPERTY[fact["relation"]]), fact["object"])
-        for id_, record in records.items()
-        for fact in record["facts"]
+def without_pairs(kb: Path, ontology: Path, folder: Path) -> Path:
+    with open_unpacked(kb, "rb") as file:
+        graph = Graph().parse(data=file.read(), format="turtle")
+    for relation in Graph().parse(ontology).subjects(RDF.type, OWL.ObjectProperty):
+        graph.remove((None, relation, None))
+    graph.serialize(folder / "names.nt", "nt", encoding="utf-8")
+    return folder / "names.nt"
+
+
+def score(record: Record, claims: Iterable[Record]) -> Counts:
+    """A side is the labelled entity with a mention that shares half of its union with it."""
+
+    def entity(side: Mapping[str, int]) -> str:
+        start, end = side["start"], side["end"]
+        shares = (
+            ((min(end, e) - max(start, s)) / (max(end, e) - min(start, s)), labelled["id"])
+            for labelled in record["entities"]
+            for s, e in labelled["mentions"]
+        )
+        share, id_ = max(shares, default=(0, ""))
+        return str(id_) if share >= 0.5 else "?" + record["text"][start:end].casefold()
+
+    def key(subject: str, relation: str, object_: str) -> tuple[str, ...]:
+        return relation, *(sorted if relation in record["symmetric"] else list)((subject, object_))
+
+    required = {key(fact["subject"], fact["relation"], fact["object"]) for fact in record["facts"]}
+    found = {
+        key(entity(c["subject"]), c["predicate"].rpartition("/")[2], entity(c["object"])) for c in claims
     }
-    named = {(id_, _marked(records[id_], s), r, _marked(records[id_], o)) for id_, s, r, o, _ in claims}
-    judged = {fact for fact in named if all(fact)}
-    return Counts(len(judged & required), len(judged - required), len(required - judged))
+    if record.get("marked_only"):
+        found = {fact for fact in found if not any(part.startswith("?") for part in fact)}
+    return Counts(len(found & required), len(found - required), len(required - found))
 
 
-def _marked(record: Record, span: Span) -> str:
-    """The entity with a mention that shares half of its union with the span, if any."""
+def seconds_with(relations: int, data: Path, texts: Sequence[Record], folder: Path) -> float:
+    """The time of an ingest, under an ontology of so many of Wikidata's properties with no classes."""
+    with open_unpacked(data / "relations" / "properties.jsonl.gz", encoding="utf-8") as lines:
+        properties = [row for row in map(json.loads, lines) if row["datatype"] == "item"]
+    graph = Graph()
+    for row in properties[:relations]:
+        graph.add((_RELATION[row["id"]], RDF.type, OWL.ObjectProperty))
+        graph.add((_RELATION[row["id"]], RDFS.label, Literal(row["label"])))
+    write_texts(texts, folder / "documents")
+    graph.serialize(folder / "ontology.ttl")
+    kbpop(folder, "load", "ontology.ttl", "--ontology", "ontology.ttl")
+    start = perf_counter()
+    kbpop(folder, "ingest", "documents")
+    return perf_counter() - start
 
-    def overlap(mention: Sequence[int]) -> float:
-        start, end = mention
-        return (min(end, span.end) - max(start, span.start)) / (max(end, span.end) - min(start, span.start))
 
-    share, id_ = max((overlap(m), entity["id"]) for entity in record["entities"] for m in entity["mentions"])
-    return str(id_) if share >= 0.5 else ""
-
-
-def _kbpop(folder: Path, command: str, *more: object) -> bytes:
-    arguments = [*KBPOP, *command.split(), *map(str, more), "--store", "kbpop-store"]
-    return subprocess.run(arguments, cwd=folder, check=True, stdout=subprocess.PIPE).stdout
-
-
-def main(data: Path, folder: Path, encoder: bool) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    write_inputs(read_records(data / "labelled" / "pairs-train.jsonl.gz"), folder)
-    _kbpop(folder, "load kb.nt --ontology ontology.ttl")
-    _kbpop(folder, "train corpus.jsonl --out model", *(_WITH_ENCODER if encoder else ()))
-    gold = data / "labelled" / "pairs-dev.jsonl.gz"
-    records = {record["id"]: record for record in read_records(gold)}
-    given, ingested = list(entities_given(gold, folder)), list(end_to_end(records.values(), folder))
-    print("| pairs-dev | Threshold | Precision | Recall | F1 |\n|---|---|---|---|---|")
-    for task, claims, threshold in (
-        ("End to end", ingested, DEFAULT_THRESHOLD),
-        ("Entities given", given, DEFAULT_THRESHOLD),
-        ("Entities given", given, LENIENT),
-    ):
-        c = score(records, (claim for claim in claims if claim.confidence >= threshold))
-        print(f"| {task} | {threshold} | {c.precision:.1f} | {c.recall:.1f} | {c.f1:.1f} |")
+def main(options: argparse.Namespace, work: Path) -> None:
+    schemas = options.data.resolve() / "schemas"
+    dev = {name: read_records(schemas / name / "dev.jsonl.gz")[: options.documents] for name in SCHEMAS}
+    print_head("F1 (precision, recall)", *options.schemas)
+    for step in (step for step in options.steps if step in STEPS):
+        cells = (cell(schemas / name, step, dev[name], work / f"{step}-{name}") for name in options.schemas)
+        print_row(STEPS[step], *cells)
+    if "speed" in options.steps:
+        few, many = (seconds_with(n, options.data, dev["news"], work / f"speed-{n}") for n in (10, 200))
+        print(f"\n200 relations take {many / few:.1f} times as long as 10.")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--work", type=Path, help="a new folder that keeps the store, model and claims")
-    parser.add_argument("--encoder", action="store_true", help="go on from the bundled encoder")
+    parser.add_argument("--schemas", nargs="+", choices=SCHEMAS, default=SCHEMAS)
+    parser.add_argument("--steps", nargs="+", choices=[*STEPS, "speed"], default=[*STEPS, "speed"])
+    parser.add_argument("--documents", type=int, help="score only this many of each dev set, from its start")
+    parser.add_argument("--work", type=Path, help="a new folder that keeps the stores, models and claims")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        main(options.data, options.work or Path(scratch), options.encoder)
+        main(options, (options.work or Path(scratch)).resolve())

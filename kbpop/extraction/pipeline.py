@@ -15,6 +15,7 @@ from kbpop.plugin import (
     Schema,
     Trainable,
     Verifier,
+    ZeroShot,
 )
 from kbpop.registry import ROLES, Registry, Role
 
@@ -79,18 +80,25 @@ class Pipeline:
         return self.conclude(self.propose(parsed))
 
     def propose(self, parsed: Sequence[Analysis]) -> list[Proposal]:
+        return self.relate(*self._linked(parsed))
+
+    def hinted(self, parsed: Sequence[Analysis]) -> list[Analysis]:
+        """The documents as a zero-shot extractor gets them: with entities, and the others' claims."""
+        batch, extractors = self._linked(parsed)
+        others = [extractor for extractor in extractors if not isinstance(extractor, ZeroShot)]
+        return list(map(stages.with_raw_claims, batch, stages.extract(batch, others, self.ontology)))
+
+    def _linked(self, parsed: Sequence[Analysis]) -> tuple[list[Analysis], list[Any]]:
+        """The documents with their entities, and the extractors to run on them."""
         first, *others = self.recognisers
         extractors = self.extractors
         if isinstance(first, JointExtractor):
             joint, first = first, OnePass(first)
             extractors = [first if extractor is joint else extractor for extractor in extractors]
-        return self.relate(self.link(stages.recognise(parsed, [first, *others], self.kb)), extractors)
-
-    def link(self, batch: Sequence[Analysis]) -> list[Analysis]:
-        """Fill in the entities, once the zero-shot recognisers have revised the mentions."""
+        batch = stages.recognise(parsed, [first, *others], self.kb)
         for recogniser in self.zero_shot["recogniser"]:
             batch = stages.recognise(batch, [recogniser], self.kb)
-        return stages.link(batch, self.linker, self.kb)
+        return stages.link(batch, self.linker, self.kb), extractors
 
     def relate(self, batch: Sequence[Analysis], extractors: Sequence[Any] = ()) -> list[Proposal]:
         """The candidates in documents whose entities are known."""

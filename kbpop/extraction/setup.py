@@ -10,7 +10,7 @@ from typing import Any
 
 from kbpop.model import Model
 from kbpop.ontology.bundled import BUNDLED, bundled_ontology
-from kbpop.plugin import KbpopError, Ontology, OpenVerifier, Relation, Trainable, ZeroShot
+from kbpop.plugin import KbpopError, Ontology, Relation, Trainable, ZeroShot
 from kbpop.registry import ROLES, Registry, Role, Settings
 
 from .parser_model import chosen_model
@@ -77,12 +77,20 @@ class Setup:
         return list(dict.fromkeys(chosen))
 
     def zero_shot(self, registry: Registry) -> list[tuple[Role, str]]:
-        """The plugins that a resolved setup adds for `untaught` relations, if a verifier can read them."""
-        verifiers = (registry.find("verifier", name) for name in self.verifiers if name != NO_VERIFIER)
-        if not any(issubclass(kind, OpenVerifier) for kind in verifiers):
+        """The plugins that a resolved setup adds for `untaught` relations.
+
+        They follow the default plugins of the bundled model, or of one that was adapted from it.
+        """
+        model = Model.open(self.model)
+        if self.preset == "fast" or self.ner != model.ner or not set(self.relations) >= set(model.relations):
             return []
+        is_bundled = model.name == Model.open().name
         kinds = ((role, name, kind) for role in ROLES[1:] for name, kind in registry.classes(role).items())
-        return [(role, name) for role, name, kind in kinds if issubclass(kind, ZeroShot)]
+        return [
+            (role, name)
+            for role, name, kind in kinds
+            if issubclass(kind, ZeroShot) and (is_bundled or name in model.parts)
+        ]
 
     def fingerprint(self, registry: Registry | None = None) -> str:
         """Changes with anything in the setup that could change a document's claims."""

@@ -15,6 +15,7 @@ from kbpop.plugin import (
     Ontology,
     Recogniser,
     Verifier,
+    ZeroShot,
 )
 
 from .contracts import blaming, checked_claims, checked_entities, checked_mentions, checked_verdicts
@@ -41,14 +42,19 @@ def link(batch: Sequence[Analysis], linker: Linker, kb: Knowledge) -> list[Analy
 def extract(
     batch: Sequence[Analysis], extractors: Iterable[Extractor], ontology: Ontology
 ) -> list[Mapping[str, list[Claim]]]:
-    """Each document's raw claims, by extractor."""
+    """Each document's raw claims, by extractor. A zero-shot one is shown those of the others."""
     claims: list[dict[str, list[Claim]]] = [{} for _ in batch]
     for extractor in extractors:
         with blaming(extractor.name):
             relations = set(extractor.relations)
-            for analysis, own, found in zip(batch, claims, extractor.extract(batch, ontology), strict=True):
+            given = list(map(with_raw_claims, batch, claims)) if isinstance(extractor, ZeroShot) else batch
+            for analysis, own, found in zip(batch, claims, extractor.extract(given, ontology), strict=True):
                 own[extractor.name] = checked_claims(analysis, found, relations)
     return list(claims)
+
+
+def with_raw_claims(analysis: Analysis, claims: Mapping[str, list[Claim]]) -> Analysis:
+    return analysis.with_claims([*analysis.claims, *(claim for own in claims.values() for claim in own)])
 
 
 def verify(batch: Sequence[Analysis], verifier: Verifier, ontology: Ontology) -> list[Analysis]:

@@ -112,7 +112,7 @@ class Schema(NamedTuple):
     """Those of the store's ontology that no other extractor reaches."""
     kb: Knowledge
     verifiers: Sequence[OpenVerifier]
-    """The run's own, the quickest first."""
+    """The run's own, for a second opinion."""
     training: bool = False
     """Whether the same documents will come again, so that what is computed for them is worth keeping."""
 
@@ -120,8 +120,9 @@ class Schema(NamedTuple):
 class ZeroShot(Trainable):
     """A recogniser or extractor that works from the ontology's wording, and needs no weights to start with.
 
-    It runs unasked wherever a `Schema` has relations and a verifier. A recogniser comes last: it is given the
-    others' `mentions`, and returns all that are to stand.
+    It runs unasked beside the bundled model, if a `Schema` has relations. It comes last in its role. A
+    recogniser is given the others' `mentions`, and returns all that are to stand. An extractor is given the
+    others' `claims` as hints.
     """
 
     @abstractmethod

@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 from kbpop.extraction import stages
@@ -56,7 +57,7 @@ class Adapter:
         from_text = self._from_text(corpus, supervisor, self._relations - stated, teacher_claims)
         if tests:
             self._fit("extractor", [*examples, *from_text])
-            found = self._pipeline.link(self._recognised([test.analysis for test in tests]))
+            found = self._found([test.analysis for test in tests])
             self._score([Judge(test, self._kb.ontology, lenient) for test in tests], found)
         else:
             self._cross_validate(examples, judges, from_text)
@@ -65,7 +66,7 @@ class Adapter:
         return [*examples, *from_text]
 
     def assemble(self, folder: Path) -> Model:
-        """The networks that run by default are copied, since what was learnt rests on their very weights."""
+        """The networks that run by default are copied, so that a later kbpop finds the same entities."""
         base, setup = self._pipeline.model, self._pipeline.setup
         parts = {name: base.parts[name] for _, name in setup.plugins(self._registry) if name in base.parts}
         folder.mkdir()
@@ -102,9 +103,8 @@ class Adapter:
         )
         return model.save(base.ontology())
 
-    def _recognised(self, parsed: Sequence[Analysis]) -> list[Analysis]:
-        bare = [Analysis(analysis.document, analysis.tokens) for analysis in parsed]
-        return stages.recognise(bare, self._pipeline.recognisers, self._kb)
+    def _found(self, parsed: Sequence[Analysis]) -> list[Analysis]:
+        return self._pipeline.hinted([Analysis(analysis.document, analysis.tokens) for analysis in parsed])
 
     def _found_unseen(self, labelled: Sequence[Example]) -> list[Analysis]:
         """Each document's entities, by recognisers that have not learnt from it, so that they err."""
@@ -114,7 +114,7 @@ class Adapter:
             inside = [n for n, example in enumerate(labelled) if fold_of(example, _FOLDS) == fold]
             self._fit("recogniser", [e for e in labelled if fold_of(e, _FOLDS) != fold])
             for some in batches(inside, lambda n: len(labelled[n].analysis.tokens), 3_000):
-                linked = self._pipeline.link(self._recognised([labelled[n].analysis for n in some]))
+                linked = self._found([labelled[n].analysis for n in some])
                 found.update(zip(some, linked, strict=True))
                 self._progress.advance(len(some))
         self._fit("recogniser", labelled)
@@ -122,14 +122,16 @@ class Adapter:
 
     def _moved(self, judge: Judge, found: Analysis) -> Example:
         """What the labels say of each pair that was found."""
-        names = [next(m for m in entity.mentions if m.kind == "name") for entity in found.entities]
-        numbers = [judge.entity(found, name) for name in names]
-        verdicts: dict[bool | None, set[Fact]] = {True: set(), False: set(), None: set()}
-        for s, o in set(pairs_in_sentences(found)):
-            for relation in self._relations:
-                labelled = judge.canonical(Fact(numbers[s], relation, numbers[o]))
-                verdicts[judge.verdict(labelled)].add(Fact(s, relation, o))
-        return Example(found, facts=frozenset(verdicts[True]), doubted=frozenset(verdicts[False]))
+        numbers = [{judge.entity(found, m) for m in e.mentions if m.kind == "name"} for e in found.entities]
+        true, false = set(), set()
+        for (s, o), relation in product(set(pairs_in_sentences(found)), self._relations):
+            facts = (Fact(one, relation, other) for one, other in product(numbers[s], numbers[o]))
+            verdicts = {judge.verdict(judge.canonical(fact)) for fact in facts}
+            if True in verdicts:
+                true.add(Fact(s, relation, o))
+            elif False in verdicts:
+                false.add(Fact(s, relation, o))
+        return Example(found, frozenset(true), doubted=frozenset(false))
 
     def _from_text(
         self, corpus: Sequence[Analysis], supervisor: Supervisor | None, unlabelled: frozenset[str], most: int
@@ -146,7 +148,7 @@ class Adapter:
         for parsed in corpus:
             if read > _MOST_CORPUS_CLAIMS or not (known or (teacher and most > 0)):
                 break
-            [found] = self._pipeline.link(self._recognised([parsed]))
+            [found] = self._found([parsed])
             claims = list(_claims(self._pipeline, found))
             judgements: list[Judgement] = []
             if supervisor and known:
@@ -178,7 +180,7 @@ class Adapter:
     def _score(self, judges: Sequence[Judge], found: Sequence[Analysis]) -> None:
         self._progress.stage("Scoring", len(found))
         for judge, analysis in zip(judges, found, strict=True):
-            self._card.add(judge, *self._pipeline.conclude(self._pipeline.relate([analysis])))
+            self._card.add(judge, *self._pipeline.conclude(self._pipeline.relate([analysis.with_claims(())])))
             self._progress.advance()
 
     def _fit(self, role: Role, examples: Sequence[Example]) -> None:

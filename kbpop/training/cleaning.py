@@ -1,13 +1,13 @@
-"""Checking the KB's labels against a verifier's reading, since a sentence need not state what is true."""
+"""Checking the KB's labels against the zero-shot extractor's, since text need not state what is true."""
 
 from collections.abc import Iterable, Iterator
 
 from kbpop.plugin import Claim, Example, Judgement
 
 _UNSTATED = 0.03
-"""A fact of the KB that the verifier believes less than this is taken to be true, but not stated here."""
+"""A fact of the KB that the extractor believes less than this is taken to be true, but not stated here."""
 _FIRM_NEGATIVE, _WEAK_NEGATIVE = 0.2, 0.4
-"""The share of the verifier's belief that a claim keeps if the KB has other values for its subject, and if
+"""The share of the extractor's belief that a claim keeps if the KB has other values for its subject, and if
 the KB only knows both sides."""
 
 

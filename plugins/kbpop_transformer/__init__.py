@@ -2,4 +2,5 @@
 
 MINILM_6 = "sentence-transformers/all-MiniLM-L6-v2"
 MINILM_12 = "sentence-transformers/all-MiniLM-L12-v2"
+MINILM_NLI = "cross-encoder/nli-MiniLM2-L6-H768"
 ROBERTA_LARGE = "FacebookAI/roberta-large-mnli"

@@ -13,11 +13,12 @@ from tokenizers import Tokenizer
 
 from kbpop.plugin import KbpopError
 
-from . import MINILM_6, MINILM_12, ROBERTA_LARGE
+from . import MINILM_6, MINILM_12, MINILM_NLI, ROBERTA_LARGE
 
 _REVISIONS = {
     MINILM_6: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
     MINILM_12: "a50ef00143b4d5391434df20ae11632588ac25be",
+    MINILM_NLI: "b95119ce93d3e065de6214e38cd4a97b0f2f2c6d",
     ROBERTA_LARGE: "2a8f12d27941090092df78e4ba6f0928eb5eac98",
 }
 _MOST_PIECES = 4

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar
 
-from kbpop.plugin import Analysis, Claim, Example, Judgement, Ontology, OpenVerifier, Qualifiers
+from kbpop.plugin import Analysis, Claim, Example, Judgement, Ontology, OpenVerifier, Qualifiers, Verifier
 from kbpop_transformer import MINILM_12, ROBERTA_LARGE
 from kbpop_transformer.plugin import NetworkPlugin
 
@@ -18,18 +18,8 @@ _CLAIMS_AT_ONCE = 512
 """It bounds the memory that a long document's states take."""
 
 
-class Scored(NamedTuple):
-    """What the network computed for one claim."""
-
-    logit: float
-    tokens: list[int]
-    """Those of the document that it read."""
-    states: Any
-    """That of the whole, and then one for each token."""
-
-
 @dataclass
-class SmallVerifier(NetworkPlugin, OpenVerifier):
+class SmallVerifier(NetworkPlugin, Verifier):
     """Reads each doubtful claim as a sentence against its evidence, and finds its dates and role."""
 
     name: ClassVar[str] = "verifier"
@@ -53,24 +43,9 @@ class SmallVerifier(NetworkPlugin, OpenVerifier):
         return verified
 
     def judge(self, batch: Sequence[Analysis], ontology: Ontology) -> list[list[Judgement]]:
+        """Its own reading of every claim of each document, whatever the claim's relation and confidence."""
         judged = self._judgements([(a, claim) for a in batch for claim in a.claims], ontology)
         return [list(islice(judged, len(analysis.claims))) for analysis in batch]
-
-    def scored(self, claims: Sequence[tuple[Analysis, Claim]], ontology: Ontology) -> Iterator[Scored]:
-        from kbpop_transformer.running import runner
-
-        from . import heads
-        from .evidence import evidence
-
-        for first in range(0, len(claims), _CLAIMS_AT_ONCE):
-            network, pretrained = self._trained(), self._pretrained()
-            self._running = self._running or runner(network, pretrained)
-            some = claims[first : first + _CLAIMS_AT_ONCE]
-            read = [evidence(a, claim, ontology.relations[claim.relation], pretrained) for a, claim in some]
-            for own, states in zip(read, self._running([own.input for own in read]), strict=True):
-                yield Scored(
-                    float(heads.claim_logits(network.heads, states[0])[heads.TRUE]), own.tokens, states
-                )
 
     def _is_worth_reading(self, claim: Claim) -> bool:
         labels = self._trained().labels
@@ -87,20 +62,26 @@ class SmallVerifier(NetworkPlugin, OpenVerifier):
     def _judgements(
         self, claims: Sequence[tuple[Analysis, Claim]], ontology: Ontology
     ) -> Iterator[Judgement]:
+        from kbpop_transformer.running import runner
+
         from . import heads
+        from .evidence import evidence
         from .qualifiers import found_qualifiers
 
-        weights = self._trained().heads
-        for (analysis, claim), (logit, tokens, states) in zip(
-            claims, self.scored(claims, ontology), strict=True
-        ):
-            ended = heads.claim_logits(weights, states[0])[heads.ENDED] > 0
-            yield Judgement(
-                replace(claim, qualifiers=Qualifiers(ended=bool(ended))),
-                (1 + math.tanh(logit / 2)) / 2,
-                found_qualifiers(analysis, tokens, heads.slot_logits(weights, states[1:])),
-                complete=True,
-            )
+        for first in range(0, len(claims), _CLAIMS_AT_ONCE):
+            network, pretrained = self._trained(), self._pretrained()
+            self._running = self._running or runner(network, pretrained)
+            some = claims[first : first + _CLAIMS_AT_ONCE]
+            read = [evidence(a, claim, ontology.relations[claim.relation], pretrained) for a, claim in some]
+            states = self._running([own.input for own in read])
+            for (analysis, claim), own, found in zip(some, read, states, strict=True):
+                logits = heads.claim_logits(network.heads, found[0])
+                yield Judgement(
+                    replace(claim, qualifiers=Qualifiers(ended=bool(logits[heads.ENDED] > 0))),
+                    (1 + math.tanh(logits[heads.TRUE] / 2)) / 2,
+                    found_qualifiers(analysis, own.tokens, heads.slot_logits(network.heads, found[1:])),
+                    complete=True,
+                )
 
     def _tuner(self, examples: Sequence[Example], ontology: Ontology) -> "Tuner":
         from kbpop_transformer.tuning import Schedule
@@ -115,7 +96,7 @@ class SmallVerifier(NetworkPlugin, OpenVerifier):
 
 
 @dataclass
-class LargeVerifier(SmallVerifier):
+class LargeVerifier(SmallVerifier, OpenVerifier):
     """Reads claims that are still in doubt with a large model, on a GPU if there is one."""
 
     name: ClassVar[str] = "large"

@@ -10,14 +10,15 @@ import numpy as np
 from kbpop.plugin import Knowledge
 
 from .embedding import Embedder, unit
+from .sides import is_well_listed
 
 _OTHER_KINDS = (
     "people, men and women, group, place, time, day, year, amount, number, level, increase, effect, result, "
     "reason, way, case, fact, example, part, use, study, report, paper, thing, event, animal, body part"
 ).split(", ")
 """What common nouns often stand for. A term must be about as near to its class as to any of these."""
-_WELL_LISTED, _SAMPLE = 1_000, 200
-"""With this many names the KB is taken to list most of a class, and so many of them stand for it."""
+_SAMPLE = 200
+"""So many of the KB's names stand for a class."""
 _LEAD, _LEAD_IF_LISTED = -0.1, 0.2
 
 
@@ -44,10 +45,10 @@ class Classes:
 
     def _described(self, type_: str, kb: Knowledge) -> _Class:
         """By the KB's names of it, and by its own wording and that of the classes below it."""
-        names = heapq.nsmallest(_WELL_LISTED, (key for key, _ in kb.names(type_)), key=_lot)
-        members = self._embedder.phrases(names[:_SAMPLE])
+        names = heapq.nsmallest(_SAMPLE, (key for key, _ in kb.names(type_)), key=_lot)
+        members = self._embedder.phrases(names)
         vectors = [*members, unit(members.mean(0))] if names else []
-        if len(names) == _WELL_LISTED:
+        if is_well_listed(type_, kb):
             return _Class(type_, np.array(vectors), _LEAD_IF_LISTED)
         top = kb.ontology.class_of(type_)
         classes = [top, *(cls for cls in kb.ontology.taxonomy.values() if top.iri in cls.superclasses)]

@@ -6,12 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from kbpop.plugin import (
     Analysis,
     Claim,
-    Entity,
     Example,
     Extractor,
     Fact,
@@ -22,31 +21,29 @@ from kbpop.plugin import (
     Schema,
     ZeroShot,
 )
-from kbpop_transformer import MINILM_6
-from kbpop_verifier.verifier import SmallVerifier
+from kbpop_transformer import MINILM_6, MINILM_NLI
 
-from .pairs import Pair, context, pairs
-from .sides import fit
+from .pairs import Pair, Place, context, pairs
+from .sides import Fitting, Sides
 
 if TYPE_CHECKING:
     from .embedding import Embedder
+    from .inference import Question
     from .scoring import Option, Stage
 
 _LOOSE_COST = 0.05
 """What a relation's nearness loses, in the shortlist, for each side that fits loosely."""
-_DOUBTFUL = (-2.5, 4.0)
-"""A claim whose logit lies between these is read again by any further verifier."""
-_SECOND_OPINION, _SECOND_OPINION_ONCE_TRAINED = 0.7, 0.3
-"""That verifier's share in the result."""
+_DOUBTFUL = (-1.5, 2.5)
+"""A claim whose logit lies between these is read again by the run's open verifiers."""
+_SECOND_OPINION, _SECOND_OPINION_ONCE_TRAINED = 0.5, 0.25
+"""Such a verifier's share in the result."""
 
-_Fitting = dict[str, list[tuple[bool, int]]]
-"""For each relation that fits two entities: whether the first is its subject, and how loosely."""
 _Labelled = tuple[Analysis, Pair, Mapping[Fact, float]]
 
 
 @dataclass
 class Entailment(Extractor, ZeroShot):
-    """Relations that no model has learnt: the verifier reads whether the text entails their sentences."""
+    """Relations that no model has learnt: whether the text entails each one's sentence."""
 
     name: ClassVar[str] = "entailment"
 
@@ -54,6 +51,8 @@ class Entailment(Extractor, ZeroShot):
     """The most relations that are read for one pair of entities."""
     budget: int = 2_500
     """The most pairs that training reads. Those with no true claim are sampled."""
+    model: str = MINILM_NLI
+    """The inference model's name on Hugging Face, or the folder of a copy."""
     pretrained: str = MINILM_6
     """The sentence model's name on Hugging Face, or its folder."""
 
@@ -64,17 +63,14 @@ class Entailment(Extractor, ZeroShot):
         self._shortlist = Shortlist()
         self._loaded: Sequence[Stage] = ()
         self._stages: Sequence[Stage] = ()
-        self._fitting: dict[object, _Fitting] = {}
 
     def adopt(self, schema: Schema) -> None:
-        verifier, *self._further = schema.verifiers
-        if not isinstance(verifier, SmallVerifier) or min(self.shortlist, self.budget) < 1:
-            raise KbpopError(
-                "entailment needs one of kbpop's verifiers first, and a shortlist and budget above 0."
-            )
-        self._verifier, self._ontology = verifier, schema.kb.ontology
+        if min(self.shortlist, self.budget) < 1:
+            raise KbpopError("entailment: shortlist and budget must be above 0.")
+        self._verifiers, self._ontology = schema.verifiers, schema.kb.ontology
+        self._sides = Sides(schema)
         self._relations = {relation.iri: relation for relation in schema.relations}
-        self._kept: dict[object, tuple[float, Any]] | None = {} if schema.training else None
+        self._kept: dict[Question, float] | None = {} if schema.training else None
 
     @property
     def relations(self) -> Sequence[str]:
@@ -142,57 +138,43 @@ class Entailment(Extractor, ZeroShot):
         return shared_embedder(self.pretrained)
 
     def _pairs(self, analysis: Analysis) -> Iterator[Pair]:
-        return pairs(analysis, lambda one, other: bool(self._fits(one, other)))
-
-    def _fits(self, one: Entity, other: Entity) -> _Fitting:
-        key = tuple((entity.type, not entity.iri, entity.label.islower()) for entity in (one, other))
-        if key not in self._fitting:
-            found: _Fitting = {}
-            for iri, relation in self._relations.items():
-                for forward, (subject, object_) in (True, (one, other)), (False, (other, one)):
-                    as_subject = fit(subject, relation.domain, self._ontology)
-                    as_object = fit(object_, relation.range, self._ontology)
-                    if (
-                        as_subject is not None
-                        and as_object is not None
-                        and not (relation.symmetric and iri in found)
-                    ):
-                        found.setdefault(iri, []).append((forward, as_subject + as_object))
-            self._fitting[key] = found
-        return self._fitting[key]
+        return pairs(analysis, lambda one, other: bool(self._sides.fitting(one, other)))
 
     def _options(self, analysis: Analysis, pair: Pair) -> list["Option"]:
         from .scoring import Option
 
         best: dict[Fact, Option] = {}
         for place in pair.places:
-            fitting = self._fits(analysis.entity(place.first), analysis.entity(place.second))
-            chosen = list(fitting)
-            if len(chosen) > self.shortlist:
-                relations = [self._relations[iri] for iri in chosen]
-                nearness = self._shortlist.nearness(context(analysis, place), relations, self._embedder)
-                costs = [_LOOSE_COST * min(loose for _, loose in fitting[iri]) for iri in chosen]
-                ranked = sorted(zip(map(float.__sub__, nearness, costs), chosen, strict=True), reverse=True)
-                chosen = [iri for _, iri in ranked[: self.shortlist]]
-            for iri in chosen:
+            fitting = self._sides.fitting(analysis.entity(place.first), analysis.entity(place.second))
+            for iri, remoteness in self._shortlisted(analysis, place, fitting).items():
                 for forward, looseness in fitting[iri]:
                     subject, object_ = (place.first, place.second) if forward else (place.second, place.first)
                     claim = Claim(subject, iri, object_, 0.0)
-                    option, fact = (
-                        Option(claim, place, looseness, *self._read(analysis, claim)),
-                        analysis.fact(claim),
-                    )
-                    if fact not in best or option.logit > best[fact].logit:
-                        best[fact] = option
+                    fact, logit = analysis.fact(claim), self._read(analysis, claim)
+                    if fact not in best or logit > best[fact].logit:
+                        best[fact] = Option(claim, place, looseness, remoteness, logit)
         return list(best.values())
 
-    def _read(self, analysis: Analysis, claim: Claim) -> tuple[float, Any]:
+    def _shortlisted(self, analysis: Analysis, place: Place, fitting: Fitting) -> dict[str, float]:
+        """Each with how much farther its meaning is from the place's words than the nearest one's."""
+        if len(fitting) <= self.shortlist:
+            return dict.fromkeys(fitting, 0.0)
+        relations = [self._relations[iri] for iri in fitting]
+        nearness = self._shortlist.nearness(context(analysis, place), relations, self._embedder)
+        merits = {
+            iri: near - _LOOSE_COST * min(looseness for _, looseness in ways)
+            for near, (iri, ways) in zip(nearness, fitting.items(), strict=True)
+        }
+        chosen = sorted(merits, key=merits.__getitem__, reverse=True)[: self.shortlist]
+        return {iri: merits[chosen[0]] - merits[iri] for iri in chosen}
+
+    def _read(self, analysis: Analysis, claim: Claim) -> float:
+        from .inference import question, shared_inference_model
+
         kept = {} if self._kept is None else self._kept
-        key = analysis.document, claim, analysis.entity(claim.subject), analysis.entity(claim.object)
-        if key not in kept:
-            [scored] = self._verifier.scored([(analysis, claim)], self._ontology)
-            kept[key] = scored.logit, scored.states[0].copy()
-        return kept[key]
+        if (asked := question(analysis, claim, self._relations[claim.relation])) not in kept:
+            kept[asked] = shared_inference_model(self.model).answer(asked)
+        return kept[asked]
 
     def _claims(self, analysis: Analysis, pair: Pair) -> list[Claim]:
         from .scoring import corrected, option_rows
@@ -202,7 +184,7 @@ class Entailment(Extractor, ZeroShot):
         rows = option_rows(analysis, pair, options)
         logits = corrected(rows, [claim.relation for claim in claims], self._stages).logits @ (-1, 1)
         share = _SECOND_OPINION_ONCE_TRAINED if self._stages else _SECOND_OPINION
-        for verifier in self._further:
+        for verifier in self._verifiers:
             doubtful = [n for n, logit in enumerate(logits) if _DOUBTFUL[0] < logit < _DOUBTFUL[1]]
             [judged] = verifier.judge([analysis.with_claims(claims[n] for n in doubtful)], self._ontology)
             for n, judgement in zip(doubtful, judged, strict=True):

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from kbpop.plugin import Analysis, Entity, Mention, Tokens
+from kbpop.plugin import Analysis, Claim, Entity, Mention, Tokens
 
 _WINDOW = 12
 """How many of the following mentions are tried, so that a long list takes time in proportion to it."""
@@ -30,6 +30,8 @@ class Pair(NamedTuple):
     """The nearest first."""
     meetings: int
     """How often the two entities stand near each other."""
+    hints: list[Claim]
+    """What other extractors claim of them."""
 
 
 def pairs(analysis: Analysis, suit: Callable[[Entity, Entity], bool]) -> Iterator[Pair]:
@@ -43,10 +45,15 @@ def pairs(analysis: Analysis, suit: Callable[[Entity, Entity], bool]) -> Iterato
             if min(partners[mention, guessed] for mention in ends) < _PARTNERS[guessed]:
                 found[frozenset(analysis.entity_number[mention] for mention in ends)].append(place)
                 partners.update((mention, guessed) for mention in ends)
-    for places in found.values():
+    hints: defaultdict[frozenset[int], list[Claim]] = defaultdict(list)
+    for claim in analysis.claims:
+        hints[frozenset(analysis.entity_number[m] for m in (claim.subject, claim.object))].append(claim)
+    for entities, places in found.items():
         places.sort(key=lambda place: place.distance)
         by_sentence = {analysis.tokens.sentence_at(p.first.start): p for p in reversed(places)}
-        yield Pair(sorted(by_sentence.values(), key=places.index)[:_PLACES], len(by_sentence))
+        yield Pair(
+            sorted(by_sentence.values(), key=places.index)[:_PLACES], len(by_sentence), hints[entities]
+        )
 
 
 def context(analysis: Analysis, place: Place) -> str:

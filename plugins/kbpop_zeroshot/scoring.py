@@ -1,4 +1,4 @@
-"""From the verifier's readings of a pair to the logit of each claim, with what training has added."""
+"""From the inference model's answers on a pair to the logit of each claim, with what training has added."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kbpop.plugin import Analysis, Claim
+from kbpop.plugin import Analysis, Claim, Span
 
 from .pairs import Pair, Place
 from .regression import Regression, Rows
@@ -15,34 +15,44 @@ Stage = Mapping[str, Regression]
 """What one training adds: a regression that is `SHARED`, and then one for each relation."""
 
 SHARED = "all relations"
-_BIAS, _BEHIND, _LOOSE = 0.0, 0.7, 1.0
-"""What is added to the verifier's logit, and what a claim loses by trailing another or fitting loosely."""
+_PRIOR = {
+    "bias": -1.25,
+    "entailed": 0.25,
+    "firmly entailed": 0.35,
+    "behind another": -0.5,
+    "remoteness": -0.7,
+    "looseness": -1.8,
+    "words between": -0.15,
+    "salience": 1.2,
+    "hinted": 1.55,
+}
+"""The weights that hold before any training. They are one set for every schema."""
+_FIRM, _FAR_BEHIND, _SALIENT = 2.0, 3.0, 5
 _SHARED_STIFFNESS, _OWN_STIFFNESS = 6.0, 6.0
-_VECTOR_SCALE = 0.15
-_EMPHASIS = 1.5
+_EMPHASIS = 2.0
 """How much more a true claim counts than a false one."""
 
 
 class Option(NamedTuple):
-    """One relation in one direction between a pair, where the verifier believes it most."""
+    """One relation in one direction between a pair, where it is likeliest."""
 
     claim: Claim
     place: Place
     looseness: int
+    remoteness: float
     logit: float
-    state: Any
 
 
 def option_rows(analysis: Analysis, pair: Pair, options: Sequence[Option]) -> Rows:
     best = max(option.logit for option in options)
-    logits = [(0, o.logit + _BIAS - _BEHIND * (best - o.logit) - _LOOSE * o.looseness) for o in options]
     features = [
-        {"logit": o.logit / 2, "behind": (best - o.logit) / 2, "looseness": o.looseness}
-        | _sizes(analysis, pair, o)
-        | dict.fromkeys(_traits(analysis, o), 1.0)
-        for o in options
+        _evidence(analysis, pair, option, best)
+        | _sizes(analysis, pair, option)
+        | dict.fromkeys(_traits(analysis, option), 1.0)
+        for option in options
     ]
-    return Rows(np.array([o.state for o in options], np.float32) * _VECTOR_SCALE, features, np.array(logits))
+    logits = [(0, sum(weight * own[name] for name, weight in _PRIOR.items())) for own in features]
+    return Rows(np.zeros((len(options), 0)), features, np.array(logits))
 
 
 def joined(parts: Sequence[Rows]) -> Rows:
@@ -75,13 +85,34 @@ def _some(rows: Rows, chosen: list[int]) -> Rows:
     return Rows(rows.vectors[chosen], [rows.features[n] for n in chosen], rows.logits[chosen])
 
 
+def _evidence(analysis: Analysis, pair: Pair, option: Option, best: float) -> dict[str, float]:
+    """That two entities are salient, or related somehow, counts only as far as the claim is entailed."""
+    place, logit = option.place, option.logit
+    belief = (1 + math.tanh((logit + 1) / 2)) / 2
+    mentions = min(_SALIENT, *(len(analysis.entity(end).mentions) for end in (place.first, place.second)))
+    return {
+        "bias": 1.0,
+        "entailed": logit,
+        "firmly entailed": max(logit - _FIRM, 0),
+        "behind another": min(best - logit, _FAR_BEHIND),
+        "remoteness": 10 * option.remoteness,
+        "looseness": option.looseness,
+        "words between": math.log1p(len(analysis.tokens.covering(Span(place.first.end, place.second.start)))),
+        "salience": belief * math.log(mentions),
+        "hinted": belief * max((hint.confidence for hint in pair.hints), default=0),
+    }
+
+
 def _sizes(analysis: Analysis, pair: Pair, option: Option) -> dict[str, float]:
-    """How near the two entities are, and how much the document is about each."""
-    sizes = {"bias": 3.0, "distance": option.place.distance / 2, "meetings": 2 * math.log(pair.meetings)}
+    """How near the two entities are, how much the document is about each, and what others claim of them."""
+    sizes = {"level": 3.0, "distance": option.place.distance / 2, "meetings": 2 * math.log(pair.meetings)}
     for side, mention in ("subject", option.claim.subject), ("object", option.claim.object):
         mentions = analysis.entity(mention).mentions
         sizes[f"{side} mentions"] = math.log(len(mentions))
         sizes[f"{side} opens"] = analysis.tokens.sentence_at(mentions[0].start) == 0
+    for hint in sorted(pair.hints, key=lambda hint: hint.confidence):
+        alike = analysis.entity(hint.subject) is analysis.entity(option.claim.subject)
+        sizes[f"hint {hint.relation} {alike}"] = 3 * hint.confidence
     return sizes
 
 

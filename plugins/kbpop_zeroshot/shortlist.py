@@ -1,4 +1,4 @@
-"""Choosing, of the relations that fit a pair's types, the few that the verifier will read."""
+"""Choosing, of the relations that fit a pair's types, the few that will be read."""
 
 import json
 from collections.abc import Mapping, Sequence
