@@ -15,7 +15,7 @@ def trained(tmp_path_factory):
     folder = tmp_path_factory.mktemp("trained")
     kb = KnowledgeBase(folder / "store")
     kb.load(GARDEN / "kb.csv", ontology=GARDEN / "ontology.ttl")
-    kb.train(GARDEN / "notes", out=folder / "model", export=folder / "examples.jsonl", workers=1)
+    kb.train(GARDEN / "notes", out=folder / "model", ner="smm", export=folder / "examples.jsonl", workers=1)
     return folder
 
 
