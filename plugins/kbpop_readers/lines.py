@@ -24,6 +24,11 @@ _BASE = re.compile(r"(?<![^\W\d])(?:[ck]?m|ft|mi)$|(?<!\d)10$")
 _POWERS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _NOTE_MARK = re.compile(r"[\d\s,–*∗†‡§-]+|[a-z]|(?:\[[^\[\]]*\]\s*)+")
 _JOINERS = frozenset("a an and as at by for from in of on or the to with &".split())
+_UNFINISHED = frozenset(
+    "although because been but had has have her his if its nor than that their unless was were whether when "
+    "where which while who whom whose".split()
+)
+"""Words that a heading hardly ever ends with."""
 _OPENERS = frozenset("After An He Her His In It Its On She The Their They This We When".split())
 _LEADING = frozenset("a an and as of or the &".split())
 _SAYING = frozenset(
@@ -89,6 +94,7 @@ def runs_on(line: str, following: str) -> bool:
         (first[0].islower() and first.islower())
         or first[0] in ",;)®™"
         or last in _JOINERS
+        or last in _UNFINISHED
         or last in _TITLES
         or last[-1] == ","
         or (last[-1] == "-" and last[-2:-1].isalpha())

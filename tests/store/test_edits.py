@@ -10,10 +10,7 @@ BORN = "Mara Voss was born in Lyon."
     "edited",
     [
         "It is not true that Mara Voss was born in Lyon.",
-        pytest.param(
-            "It is not true that\nMara Voss was born in Lyon.",
-            marks=pytest.mark.xfail(reason="the text reader takes the first line for a heading"),
-        ),
+        "It is not true that\nMara Voss was born in Lyon.",
         "The husband of Mara Voss was born in Lyon.",
         "Mara Voss was born in Lyon?",
         "Mara Voss was born in Lyon, or so she lied.",
