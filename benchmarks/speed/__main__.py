@@ -11,6 +11,7 @@ from . import api, commands, kernels, recognisers
 from .bench import Bench
 
 SECTIONS = {
+    "prose": commands.prose,
     "ingest": commands.ingest,
     "large-kb": commands.large_kb,
     "page": commands.page,

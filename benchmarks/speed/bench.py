@@ -22,7 +22,7 @@ import pyoxigraph
 from kbpop.store import Store
 
 KBPOP = (sys.executable, "-m", "kbpop")
-FAST = ("--ner", "smm", "--relations", "csk")
+FAST = ("--preset", "fast")
 _SAMPLE_SECONDS = 0.25
 
 

@@ -1,5 +1,7 @@
 """The commands, as whole processes."""
 
+import gzip
+import json
 import os
 import re
 import sys
@@ -35,7 +37,7 @@ def ingest(bench: Bench) -> Iterator[Row]:
     beside = f"stock spaCy, {cores} processes ({bench.words / peer.seconds:,.0f} words/s)"
     filled = bench.store()
     fast, default = _ingest(bench, corpus, *FAST, store=filled), _ingest(bench, corpus)
-    for name, run, target in (("`--ner smm --relations csk`", fast, "2×"), ("default model", default, "1×")):
+    for name, run, target in (("`--preset fast`", fast, "2×"), ("default model", default, "1×")):
         speed = f"{peer.seconds / run.seconds:.2f}× ({bench.words / run.seconds:,.0f} words/s)"
         yield Row(f"`ingest`, {name}, {bench.words:,} words", beside, target, speed, run.peak_mb)
 
@@ -63,6 +65,26 @@ def ingest(bench: Bench) -> Iterator[Row]:
         ("in a store that holds ten times as much", "a new store", later.seconds / usual.seconds, later),
     ):
         yield Row(f"its time for a word {name}", beside, "at most 1.3×", f"{ratio:.2f}×", run.peak_mb)
+
+
+def prose(bench: Bench) -> Iterator[Row]:
+    """An even sample of each kind of ordinary prose, into an empty store, with the first query after it."""
+    files = sorted((bench.data / "prose").glob("*.jsonl.gz"))
+    texts = [
+        json.loads(line)["text"] for file in files for line in gzip.decompress(file.read_bytes()).splitlines()
+    ]
+    texts = texts[:: max(1, sum(len(text.split()) for text in texts) // bench.words)]
+    (folder := bench.fresh()).mkdir()
+    for number, text in enumerate(texts):
+        (folder / f"{number}.txt").write_text(text, encoding="utf-8")
+    words, cores = sum(len(text.split()) for text in texts), joblib.cpu_count()
+    peer = _spacy(folder, cores)
+    beside = f"stock spaCy, {cores} processes ({words / peer.seconds:,.0f} words/s)"
+    for name, options, target in (("`--preset fast`", FAST, "4×"), ("default model", (), "0.7×")):
+        run = _ingest(bench, folder, *options, store=(store := bench.fresh()))
+        seconds = run.seconds + timed(*KBPOP, "query", "ASK { ?s ?p ?o }", "--store", store).seconds
+        speed = f"{peer.seconds / seconds:.2f}× ({words / seconds:,.0f} words/s)"
+        yield Row(f"`ingest`, {name}, {words:,} words of prose", beside, target, speed, run.peak_mb)
 
 
 def large_kb(bench: Bench) -> Iterator[Row]:
