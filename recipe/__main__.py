@@ -16,7 +16,7 @@ STEPS = {
         *(examples.yago, examples.labelled, examples.examples, examples.unlabelled, properties.properties),
         *(teachers.scout, teachers.teacher, teachers.judgements, teachers.screening, teachers.large),
         *(teaching.teaching, students.encoder, students.verifier, students.fast, students.classic),
-        *(bundle.careful, bundle.bundle),
+        bundle.bundle,
     )
 }
 

@@ -1,7 +1,7 @@
 """Putting the parts into one model, and calibrating it on documents of every kind."""
 
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
@@ -10,7 +10,7 @@ from typing import Any
 
 from kbpop.extraction.pipeline import Pipeline
 from kbpop.extraction.setup import Setup
-from kbpop.model import Model
+from kbpop.model import Model, Scores
 from kbpop.plugin import Analysis, Claim, Example, Ontology, Verifier
 from kbpop.training.calibration import HeldOut, uncalibrated
 from kbpop.training.held_out import calibrate_pipeline
@@ -25,49 +25,33 @@ from .files import kept
 from .teachers import loaded
 
 _NETWORKS = ("encoder", "verifier", "large")
-_LEAST_PRECISION = 70
+_CAUTION = 1.4
+"""What a wrong fact costs a user, against a missed one."""
+_LEAST_PRECISION, _FEWEST_CLAIMS = 70, 10
 _DOCUMENTS_PER_TASK = 20
 
 
-def careful(data: Path, work: Path, out: Path) -> None:
-    """The calibration of the large verifier, which takes hours without a GPU."""
-    model = _calibrated(_with_networks(Model(out / "model"), work), work, preset="careful")
-    model.save(EMPTY.ontology)
-
-
 def bundle(data: Path, work: Path, out: Path) -> None:
-    """The finished model."""
-    model = _with_networks(Model(out), work)
+    """The finished model. Calibrating the large verifier takes hours without a GPU."""
+    model = _calibrated(_assembled(work, out), work, ner="hmm-vp4", relations=("ck1",))
+    model = _calibrated(model, work, relations=("encoder",))
+    for preset in "fast", "careful", "default":
+        model = _calibrated(model, work, preset=preset)
+    replace(model, withheld=_withheld(model.scores)).save(EMPTY.ontology)
+
+
+def _assembled(work: Path, out: Path) -> Model:
+    parts: dict[str, Any] = {name: {} for name in _NETWORKS}
+    learnt = {"encoder": Network.load(work / "encoder").labels["relations"]}
+    for name in _NETWORKS:
+        shutil.copytree(work / name, out / name)
     for other in (Model.open(work / step / "model") for step in ("fast", "classic")):
         for name in other.parts:
             shutil.copytree(other.folder / name, out / name)
-        model = replace(
-            model,
-            parts={**model.parts, **other.parts},
-            learnt={**model.learnt, **other.learnt},
-            calibrations={**model.calibrations, **other.calibrations},
-        )
-    model = _calibrated(model, work, ner="hmm-vp4", relations=("ck1",))
-    model = _calibrated(_calibrated(model, work, preset="fast"), work)
-    large = Model.open(work / "careful" / "model").calibrations["large"]
-    model = replace(
-        model, calibrations={**model.calibrations, "large": large}, withheld=_withheld(model.scores)
-    )
-    model.save(EMPTY.ontology)
-
-
-def _with_networks(model: Model, work: Path) -> Model:
-    for name in _NETWORKS:
-        shutil.copytree(work / name, model.folder / name)
-    return replace(
-        model,
-        ner="encoder",
-        relations=("encoder",),
-        verifiers=("verifier",),
-        parts={name: {} for name in _NETWORKS},
-        learnt={"encoder": Network.load(work / "encoder").labels["relations"]},
-        calibrations={"encoder": uncalibrated(["encoder"])},
-    )
+        parts |= other.parts
+        learnt |= other.learnt
+    calibrations = {name: uncalibrated([name]) for name in learnt}
+    return Model(out, "", "encoder", ("encoder", "csk"), parts, learnt, calibrations, verifiers=("verifier",))
 
 
 def _calibrated(model: Model, work: Path, **choices: Any) -> Model:
@@ -76,7 +60,7 @@ def _calibrated(model: Model, work: Path, **choices: Any) -> Model:
     proposed = spread(partial(_proposed, setup), batches(held_out, lambda _: 1, _DOCUMENTS_PER_TASK))
     pipeline = Pipeline(setup, EMPTY)
     pipeline.verifiers = [_OnEveryCore(work) if v.name == "verifier" else v for v in pipeline.verifiers]
-    return calibrate_pipeline(pipeline, list(chain(*proposed)))
+    return calibrate_pipeline(pipeline, list(chain(*proposed)), _CAUTION)
 
 
 def _proposed(setup: Setup, held_out: list[Example]) -> list[HeldOut]:
@@ -100,7 +84,11 @@ class _OnEveryCore(Verifier):
         return loaded(SmallVerifier, self.work / self.name).verify(batch, EMPTY.ontology)
 
 
-def _withheld(scores: Mapping[str, Mapping[str, float]]) -> list[str]:
+def _withheld(scores: Scores) -> list[str]:
+    """The relations whose precision is low, on enough claims to tell."""
     return sorted(
-        iri for iri, own in scores.items() if own["precision"] < _LEAST_PRECISION and own["n"] >= 10
+        iri
+        for iri, own in scores.items()
+        if 0 < own["precision"] < _LEAST_PRECISION
+        and own["n"] * own["recall"] / own["precision"] >= _FEWEST_CLAIMS
     )

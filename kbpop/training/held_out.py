@@ -1,5 +1,6 @@
 """Running a new model over held-out documents, to calibrate and to score it."""
 
+import math
 import zlib
 from collections.abc import Sequence
 from dataclasses import replace
@@ -51,8 +52,11 @@ def _proposed(pipeline: Pipeline, held_out: Sequence[Example], progress: Progres
     return documents
 
 
-def calibrate_pipeline(pipeline: Pipeline, documents: Sequence[HeldOut]) -> Model:
-    """The pipeline's model, with its extractors and then each of its verifiers calibrated, and scored."""
+def calibrate_pipeline(pipeline: Pipeline, documents: Sequence[HeldOut], caution: float = 1.0) -> Model:
+    """The pipeline's model, with its extractors and then each of its verifiers calibrated, and scored.
+
+    The odds after a verifier are divided by `caution`, which is what a wrong fact costs against a missed one.
+    """
     members = [e.name for e in pipeline.extractors if e.name in pipeline.model.learnt]
     judges = [document.judge for document in documents]
 
@@ -64,7 +68,7 @@ def calibrate_pipeline(pipeline: Pipeline, documents: Sequence[HeldOut]) -> Mode
     for verifier in pipeline.verifiers:
         verified = stages.verify(batch, verifier, pipeline.ontology)
         if verifier.name in pipeline.model.parts and (weights := calibrate_verifier(judges, batch, verified)):
-            adopt(verifier.name, weights)
+            adopt(verifier.name, {**weights, "bias": round(weights["bias"] - math.log(caution), 4)})
         batch = pipeline.reweigh(batch, verifier, verified)
     card = Scorecard()
     for judge, analysis in zip(judges, batch, strict=True):
