@@ -116,7 +116,8 @@ class References:
         self, referent: Referent | None, first: int, head: int, kind: Literal["pronoun", "description"]
     ) -> None:
         if referent:
-            first = first if self._taken.isdisjoint(range(first, head)) else head
+            sentence = self._tokens.sentences[self._tokens.sentence_at(self._tokens.starts[head])]
+            first = first if first in sentence and self._taken.isdisjoint(range(first, head)) else head
             referent.references.append(
                 Mention(self._tokens.starts[first], self._tokens.ends[head], referent.type, kind)
             )

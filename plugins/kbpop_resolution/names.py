@@ -194,5 +194,6 @@ def _qualifier(text: str, words: Words) -> tuple[str, str]:
         ):
             return country_of(name_key(country.names[0])), _core(words[size:])
     if sponsor := _SPONSOR.search(text):
-        return "", _core(tuple(word for word in words if word != sponsor[0].strip().lower()))
+        others = tuple(word for word in words if word != sponsor[0].strip().lower())
+        return "", _core(others) if others else ""
     return "", ""

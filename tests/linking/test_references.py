@@ -1,4 +1,11 @@
+from dataclasses import replace
+
 import pytest
+
+from kbpop.extraction import stages
+from kbpop.kb.index import empty_knowledge
+from kbpop.plugin import Document, Mention, Span
+from kbpop_linking.linker import NamesLinker
 
 # Each text, then every reference that is resolved in it.
 CASES = """
@@ -94,3 +101,13 @@ def test_a_reference_has_its_kind_and_its_entitys_type(link):
         ("description", "ORG"),
         ("pronoun", "ORG"),
     ]
+
+
+def test_a_description_that_a_page_break_cuts_stays_in_one_sentence(parse):
+    text = 'Norvik Tools Inc. (the "Company") makes drills. Last year the\n\nCompany grew.'
+    cut = text.index("\n")
+    parsed = parse(Document(text, (Span(0, cut), Span(cut + 2, len(text)))))
+    [analysis] = stages.link(
+        [replace(parsed, mentions=(Mention(0, 17, "ORG"),))], NamesLinker(), empty_knowledge()
+    )
+    assert analysis.entities[0].mentions[-1] == Mention(cut + 2, cut + 9, "ORG", "description")
