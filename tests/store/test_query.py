@@ -128,7 +128,7 @@ def test_every_recipe_in_the_docs_finds_something(world, rows):
         c="Ivo Brandt was born in Turin.", d="Mara Voss lives in Oslo (30). She died in 1990."
     ).ingest()
     judge(world.store, [world.claim("Turin").id], "reject", reviewer="Kim")
-    world.write(e="Ivo Brandt comes from Paris.").ingest()
+    world.write(e="Ivo Brandt comes from Paris.", f="Ivo Brandt lives in Oslo since 2001.").ingest()
     page = (Path(__file__).parents[2] / "docs" / "data-model.md").read_text()
     recipes = re.findall(r"```sparql\n(.*?)```", page, re.DOTALL)
     assert recipes
