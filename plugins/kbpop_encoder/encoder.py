@@ -34,12 +34,7 @@ class Encoder(NetworkPlugin, JointExtractor):
         return encoding.passes([analysis.tokens for analysis in batch])
 
     def _tuner(self, examples: Sequence[Example], ontology: Ontology) -> "Tuner":
-        from kbpop_transformer.tuning import Schedule
-
         from .training import tuner
 
-        head_rate = max(_HEAD_BOOST * self.learning_rate, _LEAST_HEAD_RATE)
-        schedule = Schedule(
-            self.epochs, self.max_steps, self.batch, self.learning_rate, head_rate, self.keep, self.seed
-        )
+        schedule = self._schedule(max(_HEAD_BOOST * self.learning_rate, _LEAST_HEAD_RATE))
         return tuner(examples, ontology, self._pretrained(), self._network, schedule)

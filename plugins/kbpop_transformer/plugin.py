@@ -11,7 +11,7 @@ from kbpop.plugin import Example, KbpopError, Knowledge, Ontology, Plugin, Train
 if TYPE_CHECKING:
     from .network import Network
     from .pretrained import Pretrained
-    from .tuning import Tuner
+    from .tuning import Schedule, Tuner
 
 
 @dataclass
@@ -67,6 +67,13 @@ class NetworkPlugin(Plugin, Trainable):
 
     @abstractmethod
     def _tuner(self, examples: Sequence[Example], ontology: Ontology) -> "Tuner": ...
+
+    def _schedule(self, head_rate: float) -> "Schedule":
+        from .tuning import Schedule
+
+        return Schedule(
+            self.epochs, self.max_steps, self.batch, self.learning_rate, head_rate, self.keep, self.seed
+        )
 
     def _use(self, network: "Network | None") -> None:
         self._network = network

@@ -84,14 +84,9 @@ class SmallVerifier(NetworkPlugin, Verifier):
                 )
 
     def _tuner(self, examples: Sequence[Example], ontology: Ontology) -> "Tuner":
-        from kbpop_transformer.tuning import Schedule
-
         from .training import tuner
 
-        head_rate = max(_HEAD_RATE, self.learning_rate)
-        schedule = Schedule(
-            self.epochs, self.max_steps, self.batch, self.learning_rate, head_rate, self.keep, self.seed
-        )
+        schedule = self._schedule(max(_HEAD_RATE, self.learning_rate))
         return tuner(examples, ontology, self._pretrained(), self._network, self.rank, schedule)
 
 
